@@ -40,7 +40,7 @@ bench: $(READY)
 	$(BIN)/python tests/benchmarks/speed.py
 
 # The strong bot's shipped weights. Each pack's add to those of the packs it uses: base goes first.
-WEIGHTS := editor/playtest/shipped/weights
+WEIGHTS := editor/bots/shipped/weights
 LESSONS := base:2000 base:2000 dice:1024 armada:320 base-2e:96 teams:96 free-city:96
 bots: $(READY)
 	rm -f $(WEIGHTS)/*.json

@@ -4,12 +4,13 @@ from collections.abc import Iterable, Mapping
 from importlib.resources import files
 from pathlib import Path
 
-from wondersmith.dsl import archives, limits
+from wondersmith.dsl import limits
 from wondersmith.dsl.documents.json_packs import JsonPack
 from wondersmith.dsl.errors import Diagnostic, Place, did_you_mean, fault
-from wondersmith.dsl.files import read_text
-from wondersmith.dsl.formats import require_known_format
 from wondersmith.dsl.program.pieces import Pack, fold
+from wondersmith.dsl.storage import archives
+from wondersmith.dsl.storage.files import read_text
+from wondersmith.dsl.storage.formats import require_known_format
 from wondersmith.dsl.syntax import tree
 from wondersmith.dsl.syntax.parser import parse
 

@@ -12,13 +12,13 @@ from wondersmith.dsl.engine.game import Game
 from wondersmith.dsl.engine.moves import Move
 from wondersmith.dsl.engine.tables import expect
 from wondersmith.dsl.errors import did_you_mean, fault
-from wondersmith.dsl.files import read_text, write_atomically
-from wondersmith.dsl.formats import FORMAT, require_known_format
-from wondersmith.dsl.json_text import JsonText, JsonValueError, read_values
 from wondersmith.dsl.loader import load
 from wondersmith.dsl.program.pieces import fold
 from wondersmith.dsl.program.program import Program
 from wondersmith.dsl.sources import built_in_names
+from wondersmith.dsl.storage.files import read_text, write_atomically
+from wondersmith.dsl.storage.formats import FORMAT, require_known_format
+from wondersmith.dsl.storage.json_text import JsonText, JsonValueError, read_values
 
 
 def read_tables(path: Path, *, resume: bool = True) -> Iterator[Game]:

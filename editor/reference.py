@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import TypeVar
 
 from wondersmith.dsl.errors import listing
-from wondersmith.dsl.files import write_atomically
 from wondersmith.dsl.loader import load
 from wondersmith.dsl.program.behaviour import Effect, Parameter, Signature, Variable
 from wondersmith.dsl.program.pieces import Declared, Kind, Pack
 from wondersmith.dsl.program.plain import bare
 from wondersmith.dsl.program.program import Program
 from wondersmith.dsl.sources import built_in_names
+from wondersmith.dsl.storage.files import write_atomically
 from wondersmith.dsl.syntax.tree import Line
 
 D = TypeVar("D", bound=Declared)

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from wondersmith.dsl import wording
 from wondersmith.dsl.check import calls, effects
 from wondersmith.dsl.check.scope import Scope
 from wondersmith.dsl.errors import WondersmithError
@@ -32,6 +31,7 @@ from wondersmith.dsl.program.types import (
 )
 from wondersmith.dsl.syntax import tree
 from wondersmith.dsl.syntax.tree import Command, Node
+from wondersmith.dsl.text import wording
 
 if TYPE_CHECKING:
     from wondersmith.dsl.check.statements import Statements

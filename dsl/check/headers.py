@@ -7,10 +7,10 @@ from wondersmith.dsl import limits
 from wondersmith.dsl.check.scope import Scope
 from wondersmith.dsl.check.statements import Statements
 from wondersmith.dsl.errors import Diagnostic, WondersmithError, listing
-from wondersmith.dsl.formats import require_known_format
 from wondersmith.dsl.program.behaviour import Procedure
 from wondersmith.dsl.program.pieces import Pack
 from wondersmith.dsl.program.types import NUMBER, TEXT, Type, list_of
+from wondersmith.dsl.storage.formats import require_known_format
 from wondersmith.dsl.syntax import tree
 
 ABOUT = ("author", "version", "licence", "credits", "about")

@@ -9,10 +9,10 @@ from wondersmith.dsl.check.headers import ABOUT
 from wondersmith.dsl.check.models import model_of
 from wondersmith.dsl.documents.pieces import INDENT, Document, block_text, rows_of, to_document
 from wondersmith.dsl.errors import Diagnostic, Place, WondersmithError, did_you_mean
-from wondersmith.dsl.formats import FORMAT, require_known_format
-from wondersmith.dsl.json_text import JsonPath, JsonText, JsonValueError, read_value
 from wondersmith.dsl.program.pieces import Pack
 from wondersmith.dsl.program.program import Program
+from wondersmith.dsl.storage.formats import FORMAT, require_known_format
+from wondersmith.dsl.storage.json_text import JsonPath, JsonText, JsonValueError, read_value
 from wondersmith.dsl.syntax.builder import quote
 from wondersmith.dsl.syntax.parser import Parsed, parse
 from wondersmith.dsl.syntax.tree import Line

@@ -3,9 +3,9 @@
 from collections import defaultdict
 
 from wondersmith.dsl import limits
-from wondersmith.dsl.engine.linker import FAILURES
+from wondersmith.dsl.engine.compiler.linker import FAILURES
 from wondersmith.dsl.engine.machine import Machine
-from wondersmith.dsl.engine.state import JOURNAL, STEPS_LEFT, State, unlink
+from wondersmith.dsl.engine.runtime.state import JOURNAL, STEPS_LEFT, State, unlink
 from wondersmith.dsl.errors import Diagnostic, listing
 from wondersmith.dsl.program.behaviour import Procedure
 from wondersmith.dsl.program.pieces import Piece

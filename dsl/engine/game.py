@@ -8,14 +8,15 @@ from collections.abc import Iterator
 from typing import Any
 
 from wondersmith.dsl import limits
-from wondersmith.dsl.engine import checks, matching, secrets, tables
-from wondersmith.dsl.engine import state as slots
-from wondersmith.dsl.engine.flow import push
-from wondersmith.dsl.engine.linker import FAILURES
+from wondersmith.dsl.engine import checks, matching, tables
+from wondersmith.dsl.engine.compiler.linker import FAILURES
 from wondersmith.dsl.engine.machine import Machine
 from wondersmith.dsl.engine.moves import Move, Told
+from wondersmith.dsl.engine.runtime import hidden_information as secrets
+from wondersmith.dsl.engine.runtime import state as slots
+from wondersmith.dsl.engine.runtime.flow import push
+from wondersmith.dsl.engine.runtime.state import CHOSEN, JOURNAL, PENDING, Option, State, unlink
 from wondersmith.dsl.engine.scoring import Score
-from wondersmith.dsl.engine.state import CHOSEN, JOURNAL, PENDING, Option, State, unlink
 from wondersmith.dsl.errors import Diagnostic, WondersmithError, fault, listing
 from wondersmith.dsl.program.program import Program
 

@@ -4,22 +4,23 @@ from functools import cache, lru_cache, partial, reduce
 from typing import Any, NamedTuple
 
 from wondersmith.dsl import limits
-from wondersmith.dsl.engine import matching, moves, runtime
-from wondersmith.dsl.engine import state as slots
-from wondersmith.dsl.engine.analysis import Analysis
-from wondersmith.dsl.engine.dues import Dues
-from wondersmith.dsl.engine.flow import Flow, push
-from wondersmith.dsl.engine.functions import compile_function
-from wondersmith.dsl.engine.lasting import Lasting, use_up
-from wondersmith.dsl.engine.ledger import Ledger
-from wondersmith.dsl.engine.linker import Linker
-from wondersmith.dsl.engine.markets import Market
-from wondersmith.dsl.engine.memo import Memo
-from wondersmith.dsl.engine.piles import Piles
+from wondersmith.dsl.engine import matching, moves
+from wondersmith.dsl.engine.compiler.analysis import Analysis
+from wondersmith.dsl.engine.compiler.functions import compile_function
+from wondersmith.dsl.engine.compiler.inlining import Trimmer
+from wondersmith.dsl.engine.compiler.linker import Linker
+from wondersmith.dsl.engine.payments.amended import Dues
+from wondersmith.dsl.engine.payments.cache import Ledger
+from wondersmith.dsl.engine.payments.markets import Market
+from wondersmith.dsl.engine.payments.memo import Memo
+from wondersmith.dsl.engine.payments.solver import FREE, Payment
+from wondersmith.dsl.engine.runtime import helpers
+from wondersmith.dsl.engine.runtime import state as slots
+from wondersmith.dsl.engine.runtime.amendments import Lasting, use_up
+from wondersmith.dsl.engine.runtime.flow import Flow, push
+from wondersmith.dsl.engine.runtime.piles import Piles
+from wondersmith.dsl.engine.runtime.state import Layout, PlayError, State, is_keyed, width
 from wondersmith.dsl.engine.scoring import Scoring
-from wondersmith.dsl.engine.solver import FREE, Payment
-from wondersmith.dsl.engine.state import Layout, PlayError, State, is_keyed, width
-from wondersmith.dsl.engine.trimming import Trimmer
 from wondersmith.dsl.program.bags import Bag
 from wondersmith.dsl.program.behaviour import Effects, Rule, Trigger
 from wondersmith.dsl.program.pieces import Piece
@@ -53,7 +54,7 @@ class Machine:
         self.teller = moves.Teller(self)
         self.core = cache(self._core)
         self.blank = cache(self._blank)
-        self.linker.namespace |= runtime.HELPERS | self._runtime()
+        self.linker.namespace |= helpers.HELPERS | self._runtime()
 
     @staticmethod
     def of(program: Program) -> "Machine":
@@ -75,7 +76,7 @@ class Machine:
 
     def fired(self, state: State, piece: Piece | None, trigger: Trigger) -> None:
         if piece and state[slots.JOURNAL] is not None:
-            runtime.note(state, Fired(piece, trigger))
+            helpers.note(state, Fired(piece, trigger))
 
     def _blank(self, players: int) -> State:
         """The state before setup. It is shared, so take a copy."""
@@ -117,12 +118,12 @@ class Machine:
         return {method.__name__: method for method in methods} | {
             "FREE": FREE,
             "nobody": self.nobody,
-            "namesakes": remembered(runtime.namesakes),
-            "printed": remembered(runtime.printed),
-            "kin": Memo(runtime.kin),
+            "namesakes": remembered(helpers.namesakes),
+            "printed": remembered(helpers.printed),
+            "kin": Memo(helpers.kin),
             "bag_of": remembered(Bag.of),
-            "bought": remembered(runtime.bought),
-            "payees": remembered(runtime.payees),
+            "bought": remembered(helpers.bought),
+            "payees": remembered(helpers.payees),
             "turned": remembered(Payment.turned),
             "sums": sums,
             "bag_plus": lambda *both: sums[both],

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from wondersmith.dsl.engine.moves import Move
-from wondersmith.dsl.engine.state import CHOSEN, JOURNAL, PENDING, State
+from wondersmith.dsl.engine.runtime.state import CHOSEN, JOURNAL, PENDING, State
 from wondersmith.dsl.program.pieces import Piece
 
 if TYPE_CHECKING:

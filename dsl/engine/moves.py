@@ -6,10 +6,10 @@ from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from wondersmith.dsl.engine.linker import FAILURES
-from wondersmith.dsl.engine.runtime import note
-from wondersmith.dsl.engine.solver import Payee, Payment
-from wondersmith.dsl.engine.state import PENDING, PLAYERS, Option, State
+from wondersmith.dsl.engine.compiler.linker import FAILURES
+from wondersmith.dsl.engine.payments.solver import Payee, Payment
+from wondersmith.dsl.engine.runtime.helpers import note
+from wondersmith.dsl.engine.runtime.state import PENDING, PLAYERS, Option, State
 from wondersmith.dsl.errors import listing
 from wondersmith.dsl.program import plain
 from wondersmith.dsl.program.behaviour import Action, Parameter, Rule

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import Any
 
-from wondersmith.dsl.engine import state as slots
+from wondersmith.dsl.engine.compiler.linker import FAILURES
 from wondersmith.dsl.engine.game import Game
-from wondersmith.dsl.engine.linker import FAILURES
 from wondersmith.dsl.engine.machine import Machine
+from wondersmith.dsl.engine.runtime import state as slots
 from wondersmith.dsl.program import code
 from wondersmith.dsl.program.bags import Bag
 from wondersmith.dsl.program.behaviour import Rule, Variable

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from wondersmith.dsl.engine import matching
-from wondersmith.dsl.engine.flow import push
+from wondersmith.dsl.engine.compiler.linker import FAILURES
 from wondersmith.dsl.engine.game import Game
-from wondersmith.dsl.engine.linker import FAILURES
 from wondersmith.dsl.engine.machine import Machine
-from wondersmith.dsl.engine.state import CHOSEN, JOURNAL, PENDING, STACK, State, unlink
+from wondersmith.dsl.engine.runtime.flow import push
+from wondersmith.dsl.engine.runtime.state import CHOSEN, JOURNAL, PENDING, STACK, State, unlink
 from wondersmith.dsl.errors import Diagnostic, WondersmithError, fault, listing
 from wondersmith.dsl.program import plain
 from wondersmith.dsl.program.behaviour import Rule, Scenario, Step

@@ -9,7 +9,7 @@ from itertools import product
 from typing import TYPE_CHECKING, Any
 
 from wondersmith.dsl import limits
-from wondersmith.dsl.engine.state import PLAYERS, SHEETS, STEPS_LEFT, Function, State
+from wondersmith.dsl.engine.runtime.state import PLAYERS, SHEETS, STEPS_LEFT, Function, State
 from wondersmith.dsl.program.bags import TooLargeError
 from wondersmith.dsl.program.pieces import Piece
 from wondersmith.dsl.program.plain import bare

@@ -7,17 +7,17 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from wondersmith.dsl import limits
-from wondersmith.dsl.engine import state as slots
-from wondersmith.dsl.engine.secrets import is_hidden
-from wondersmith.dsl.engine.state import PLAYERS, SPENT, State, is_keyed
+from wondersmith.dsl.engine.runtime import state as slots
+from wondersmith.dsl.engine.runtime.hidden_information import is_hidden
+from wondersmith.dsl.engine.runtime.state import PLAYERS, SPENT, State, is_keyed
 from wondersmith.dsl.errors import Place, did_you_mean, listing
-from wondersmith.dsl.formats import FORMAT, require_known_format
-from wondersmith.dsl.json_text import JsonPath, JsonValueError
 from wondersmith.dsl.program import plain
 from wondersmith.dsl.program.behaviour import Variable
 from wondersmith.dsl.program.pieces import Piece, fold
 from wondersmith.dsl.program.program import Program
 from wondersmith.dsl.program.types import NUMBER, PLAYER, TEXT, TRUTH, Type
+from wondersmith.dsl.storage.formats import FORMAT, require_known_format
+from wondersmith.dsl.storage.json_text import JsonPath, JsonValueError
 
 if TYPE_CHECKING:
     from wondersmith.dsl.engine.machine import Machine

@@ -5,7 +5,7 @@ from importlib import import_module
 
 import streamlit as st
 
-from wondersmith.editor.app import keeping, packs, session, theme
+from wondersmith.editor.app import packs, save_status, session, theme
 from wondersmith.editor.app.forms import binding
 from wondersmith.editor.app.guard import guarded
 
@@ -56,10 +56,10 @@ def _frame(title: str) -> None:
         # A draft's errors may have been mended in another file, or on disk.
         project.save_sound_drafts()
         with st.container(key="pack-bar", horizontal=True, vertical_alignment="center"):
-            keeping.status(project)
-            keeping.history(project)
+            save_status.status(project)
+            save_status.history(project)
             packs.menu(project)
-        keeping.alerts(project, title)
+        save_status.alerts(project, title)
         if title not in ("Library", "Author") and project.store.drafts():
             st.warning(
                 "You have a draft with errors. This page uses the pack as it was last saved."

@@ -8,14 +8,14 @@ from pathlib import Path
 
 import streamlit as st
 
-from wondersmith.dsl import wording
 from wondersmith.dsl.engine.explain import Explanation
-from wondersmith.dsl.engine.explain_moves import Prospect
+from wondersmith.dsl.engine.explain.moves import Prospect
 from wondersmith.dsl.engine.game import Game
 from wondersmith.dsl.errors import Place
 from wondersmith.dsl.program import plain
 from wondersmith.dsl.program.pieces import Piece
 from wondersmith.dsl.program.program import Program
+from wondersmith.dsl.text import wording
 from wondersmith.editor import printing
 from wondersmith.editor.app import theme
 from wondersmith.editor.playing import words

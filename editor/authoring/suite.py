@@ -13,12 +13,12 @@ from wondersmith.dsl.engine.game import Game
 from wondersmith.dsl.engine.moves import Move
 from wondersmith.dsl.engine.scenarios import run_scenario
 from wondersmith.dsl.errors import Diagnostic, Place, WondersmithError, did_you_mean, fault
-from wondersmith.dsl.json_text import read_value
 from wondersmith.dsl.loader import Reference, inspect
 from wondersmith.dsl.program.behaviour import Scenario
 from wondersmith.dsl.program.pieces import Pack, fold
 from wondersmith.dsl.program.program import Program
-from wondersmith.editor.playing import match
+from wondersmith.dsl.storage.json_text import read_value
+from wondersmith.editor.bots import match
 
 #: The share of a random game's decisions at which the costly checks are made.
 _SAMPLED = 0.15

@@ -7,10 +7,10 @@ from typing import Annotated
 import typer
 
 from wondersmith.dsl.errors import WondersmithError
-from wondersmith.dsl.files import write_atomically
 from wondersmith.dsl.loader import inspect
 from wondersmith.dsl.program.plain import agree
-from wondersmith.editor.authoring import findings, layout, starter
+from wondersmith.dsl.storage.files import write_atomically
+from wondersmith.editor.authoring import findings, formatting, starter
 from wondersmith.editor.cli import console
 from wondersmith.editor.cli.options import Json, Packs
 
@@ -50,7 +50,7 @@ def format_files(
     as_json: Json = False,
 ) -> None:
     """Write the standard layout and spelling, keeping comments."""
-    formatter, files = layout.Formatter(), layout.files_in(paths)
+    formatter, files = formatting.Formatter(), formatting.files_in(paths)
     changed, failed = [], []
     for file in files:
         try:

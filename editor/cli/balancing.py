@@ -9,8 +9,8 @@ from typing import Annotated
 
 import typer
 
-from wondersmith.dsl.files import write_atomically
 from wondersmith.dsl.loader import load
+from wondersmith.dsl.storage.files import write_atomically
 from wondersmith.editor.cli import console
 from wondersmith.editor.cli.options import Json, Packs, Seed
 from wondersmith.editor.cli.simulating import INTERRUPTED, Cluster, WorkerCount, report_failures
@@ -58,7 +58,7 @@ def balance(
     """Judge the pieces and house rules of the last pack: too strong, too weak or fair?"""
     from wondersmith.editor.playtest import balance as judging
     from wondersmith.editor.playtest.balance import words
-    from wondersmith.editor.playtest.workers import hire
+    from wondersmith.editor.workers import hire
 
     if players is not None and every_count:
         raise typer.BadParameter("Give --players or --every-count, not both.")

@@ -42,7 +42,7 @@ def play(
     as_json: Json = False,
 ) -> None:
     """Watch bots play a game, and show the score sheet."""
-    from wondersmith.editor.playing import match
+    from wondersmith.editor.bots import match
 
     program = load(*packs)
     players = playable(program, players)

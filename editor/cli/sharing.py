@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from wondersmith.dsl.errors import Place, fault, listing
-from wondersmith.dsl.files import read_bytes, write_atomically
 from wondersmith.dsl.loader import load
+from wondersmith.dsl.storage.files import read_bytes, write_atomically
 from wondersmith.editor.cli import console
 from wondersmith.editor.cli.options import Json, Packs
 

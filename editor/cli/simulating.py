@@ -16,9 +16,9 @@ from wondersmith.editor.cli.options import Json, Packs, Players, Seed
 from wondersmith.editor.playing.words import provisional_note
 
 if TYPE_CHECKING:
-    from wondersmith.editor.playtest.knowledge import Knowledge
-    from wondersmith.editor.playtest.outcomes import Failure
-    from wondersmith.editor.playtest.training import Progress
+    from wondersmith.editor.bots.outcomes import Failure
+    from wondersmith.editor.bots.training import Progress
+    from wondersmith.editor.bots.weights import Knowledge
 
 WorkerCount = Annotated[
     int | None,
@@ -49,8 +49,9 @@ def simulate(
     as_json: Json = False,
 ) -> None:
     """Play many games, and show scores and win rates."""
-    from wondersmith.editor.playtest import simulation, tables, training
-    from wondersmith.editor.playtest.workers import hire
+    from wondersmith.editor.bots import training
+    from wondersmith.editor.playtest import simulation, tables
+    from wondersmith.editor.workers import hire
 
     program = load(*packs)
     players = playable(program, players)
@@ -96,8 +97,9 @@ def train(
     cluster: Cluster = None,
 ) -> None:
     """Let the strong bot practise your packs for longer than it does unasked."""
-    from wondersmith.editor.playtest import knowledge, training
-    from wondersmith.editor.playtest.workers import hire
+    from wondersmith.editor.bots import training
+    from wondersmith.editor.bots import weights as knowledge
+    from wondersmith.editor.workers import hire
 
     program = console.load_packs(packs)
     playable(program, None)

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from wondersmith.dsl.engine.game import Game
-from wondersmith.dsl.engine.secrets import is_hidden
+from wondersmith.dsl.engine.runtime.hidden_information import is_hidden
 from wondersmith.dsl.program import plain
 from wondersmith.dsl.program.pieces import Piece
 from wondersmith.dsl.program.types import NUMBER
-from wondersmith.editor.playing.arrangement import Spot, hands, spots
+from wondersmith.editor.playing.table_setup import Spot, hands, spots
 from wondersmith.editor.playing.words import measures
 
 

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from wondersmith.dsl.engine.explain_moves import Prospect
+from wondersmith.dsl.engine.explain.moves import Prospect
 from wondersmith.dsl.engine.game import Game
 from wondersmith.dsl.engine.moves import Move
 from wondersmith.dsl.errors import listing

@@ -12,11 +12,11 @@ from wondersmith.dsl.engine.quantities import Quantities
 from wondersmith.dsl.engine.scoring import Score
 from wondersmith.dsl.errors import WondersmithError, fault
 from wondersmith.dsl.program.program import Program
-from wondersmith.editor.playing.match import decisions, make
-from wondersmith.editor.playtest.bots import DEFAULT_BOT, Weights, bot_with, require_bot
+from wondersmith.editor.bots.match import decisions, make
+from wondersmith.editor.bots.outcomes import Failure, Failures, Sides, seed_of, wins
+from wondersmith.editor.bots.players import DEFAULT_BOT, Weights, bot_with, require_bot
 from wondersmith.editor.playtest.estimates import Mean
-from wondersmith.editor.playtest.outcomes import Failure, Failures, Sides, seed_of, wins
-from wondersmith.editor.playtest.workers import HERE, Workers
+from wondersmith.editor.workers import HERE, Workers
 
 #: How many games make one task, for random bots alone and for any others.
 _RANDOM_BATCH, _BATCH = 100, 10
@@ -121,7 +121,7 @@ def simulate(
     players = playable(program, players)
     names = seating(program, players, bots)
     if weights is None and "strong" in names:
-        from wondersmith.editor.playtest.training import learn
+        from wondersmith.editor.bots.training import learn
 
         weights = learn(program, workers)
     summary = Summary(program, players, names)

@@ -8,10 +8,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from itertools import chain, repeat
 
-from wondersmith.dsl.phrases import bag_in_words
 from wondersmith.dsl.program.bags import EMPTY
 from wondersmith.dsl.program.pieces import Piece
 from wondersmith.dsl.program.program import Program
+from wondersmith.dsl.text.phrases import bag_in_words
 from wondersmith.editor.printing.face import Face, Sign, Signs
 from wondersmith.editor.printing.iconography import Iconographer
 

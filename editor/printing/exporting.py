@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from wondersmith.dsl.errors import Diagnostic, Place, WondersmithError, fault
-from wondersmith.dsl.files import write_atomically
 from wondersmith.dsl.program.pieces import Piece
 from wondersmith.dsl.program.program import Program
+from wondersmith.dsl.storage.files import write_atomically
 from wondersmith.editor.printing import reading, selection
 from wondersmith.editor.printing.face import Face
 from wondersmith.editor.printing.formats import gallery, images, pdf, tabletop

@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from wondersmith.dsl import phrases, wording
 from wondersmith.dsl.errors import Diagnostic, did_you_mean
 from wondersmith.dsl.program.bags import Bag, Units
 from wondersmith.dsl.program.behaviour import Parameter, Printed
@@ -13,6 +12,7 @@ from wondersmith.dsl.program.pieces import Declared, Piece, in_order
 from wondersmith.dsl.program.plain import group_of, group_of_choice
 from wondersmith.dsl.program.program import Program
 from wondersmith.dsl.program.types import NUMBER, Type
+from wondersmith.dsl.text import phrases, wording
 from wondersmith.editor.printing.artwork import art, find_icon, icons
 from wondersmith.editor.printing.face import FINE_PRINT, Sign, Signs
 from wondersmith.editor.printing.palette import is_colour

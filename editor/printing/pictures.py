@@ -8,7 +8,7 @@ from pathlib import Path, PureWindowsPath
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from wondersmith.dsl.errors import Place, WondersmithError, did_you_mean, fault
-from wondersmith.dsl.files import read_bytes
+from wondersmith.dsl.storage.files import read_bytes
 
 MOST_BYTES = 20_000_000
 MOST_PIXELS = 50_000_000

@@ -5,13 +5,13 @@ from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Any
 
-from wondersmith.dsl import phrases, wording
 from wondersmith.dsl.errors import Diagnostic, WondersmithError
 from wondersmith.dsl.program import plain
 from wondersmith.dsl.program.bags import Bag
 from wondersmith.dsl.program.behaviour import Printed
 from wondersmith.dsl.program.pieces import Field, Piece
 from wondersmith.dsl.program.program import Program
+from wondersmith.dsl.text import phrases, wording
 from wondersmith.editor.printing.assembling import Assembler
 from wondersmith.editor.printing.face import Effect, Face, Layout, Link, Sign
 from wondersmith.editor.printing.iconography import Iconographer

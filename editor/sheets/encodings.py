@@ -7,7 +7,7 @@ from collections import Counter
 from itertools import pairwise
 
 from wondersmith.dsl.errors import Diagnostic, Place, fault
-from wondersmith.dsl.files import decode
+from wondersmith.dsl.storage.files import decode
 
 #: The likeliest first, each with the letters beyond ASCII of the languages written in it.
 CODE_PAGES = {

@@ -3,10 +3,10 @@
 import json
 from typing import NamedTuple
 
-from wondersmith.dsl import archives
 from wondersmith.dsl.documents import json_packs
 from wondersmith.dsl.errors import Diagnostic
 from wondersmith.dsl.program.program import Program
+from wondersmith.dsl.storage import archives
 from wondersmith.editor.sheets import delimited, workbooks, writing
 
 MEDIA_TYPES = {

@@ -9,14 +9,14 @@ from typing import get_args
 from wondersmith.dsl import limits
 from wondersmith.dsl.documents.pieces import block_text
 from wondersmith.dsl.errors import Diagnostic, Place, WondersmithError, fault
-from wondersmith.dsl.files import decode, read_bytes, write_atomically
-from wondersmith.dsl.json_text import read_value
 from wondersmith.dsl.loader import inspect
 from wondersmith.dsl.program.pieces import Piece
 from wondersmith.dsl.program.program import Program
+from wondersmith.dsl.storage.files import decode, read_bytes, write_atomically
+from wondersmith.dsl.storage.json_text import read_value
 from wondersmith.dsl.syntax.formatter import format_text
 from wondersmith.editor.authoring.findings import folded
-from wondersmith.editor.sheets import delimited, encodings, merging, restating, rewriting, workbooks
+from wondersmith.editor.sheets import delimited, encodings, merging, overrides, rewriting, workbooks
 from wondersmith.editor.sheets.columns import Headings
 from wondersmith.editor.sheets.destinations import Destination, header_text
 from wondersmith.editor.sheets.entries import Blocks, Entry
@@ -24,7 +24,7 @@ from wondersmith.editor.sheets.grid import MOST_BYTES, Cell, Finding, Sheet
 from wondersmith.editor.sheets.merging import Change, Outcome
 from wondersmith.editor.sheets.reading import Reader
 from wondersmith.editor.sheets.rewriting import Origins
-from wondersmith.editor.sheets.tracing import Tracer
+from wondersmith.editor.sheets.source_map import Tracer
 from wondersmith.editor.sheets.values import Values
 
 #: The codes of warnings that something in the file was left out or may be misread.
@@ -148,7 +148,7 @@ def _merge(
     result: Plan, rows: list[Entry], into: Destination, options: Options, blocks: Blocks
 ) -> None:
     own = list(blocks.of(into.pack))
-    rows, notes = restating.as_changes(rows, own, into, only_changes=options.only_changes)
+    rows, notes = overrides.as_changes(rows, own, into, only_changes=options.only_changes)
     result.diagnostics += notes
     result.changes = merging.compare(own, rows, prune=options.prune)
     texts, origins = rewriting.rewrite(into.pack.files, result.changes, into.home_of)

@@ -13,8 +13,8 @@ from openpyxl.utils import get_column_letter, range_boundaries
 from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.worksheet import Worksheet
 
-from wondersmith.dsl.archives import members
 from wondersmith.dsl.errors import Place, WondersmithError, fault
+from wondersmith.dsl.storage.archives import members
 from wondersmith.editor.sheets.delimited import shielded
 from wondersmith.editor.sheets.grid import (
     MOST_CELLS,

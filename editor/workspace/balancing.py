@@ -13,9 +13,9 @@ from pathlib import Path
 
 from wondersmith.dsl.errors import Diagnostic, Place, WondersmithError, fault
 from wondersmith.editor.playtest.balance import Finding, Report
-from wondersmith.editor.playtest.workers import Recipe
-from wondersmith.editor.workspace import judge
-from wondersmith.editor.workspace.judge import News, Order, Question
+from wondersmith.editor.workers import Recipe
+from wondersmith.editor.workspace import balance_process
+from wondersmith.editor.workspace.balance_process import News, Order, Question
 from wondersmith.editor.workspace.merge import merge
 from wondersmith.editor.workspace.project import Project
 from wondersmith.editor.workspace.records import Record, Shelf
@@ -78,7 +78,7 @@ class Run:
         try:
             pipe = subprocess.PIPE
             with subprocess.Popen(
-                judge.COMMAND, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL
+                balance_process.COMMAND, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL
             ) as process:
                 self._listen(process, order)
             if self.going and not self.problems:

@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Iterable
 
-from wondersmith.dsl import wording
 from wondersmith.dsl.program.pieces import Kind, Piece, fold
 from wondersmith.dsl.program.plain import describe
 from wondersmith.dsl.program.program import Program
+from wondersmith.dsl.text import wording
 
 
 def label_of(piece: Piece) -> str:

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any, NamedTuple
 
-from wondersmith.dsl.engine.linker import FAILURES
+from wondersmith.dsl.engine.compiler.linker import FAILURES
 from wondersmith.dsl.engine.machine import Machine
 from wondersmith.dsl.program.pieces import Piece
 from wondersmith.dsl.program.program import Program

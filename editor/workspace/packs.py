@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from itertools import count
 from pathlib import Path
 
-from wondersmith.dsl import archives
 from wondersmith.dsl.documents.pieces import INDENT
 from wondersmith.dsl.errors import Place, fault
-from wondersmith.dsl.files import write_atomically
 from wondersmith.dsl.loader import inspect
 from wondersmith.dsl.sources import DEFAULT_USES, SUFFIXES, built_in_names
+from wondersmith.dsl.storage import archives
+from wondersmith.dsl.storage.files import write_atomically
 from wondersmith.dsl.syntax import tree
 from wondersmith.dsl.syntax.builder import quote
 from wondersmith.dsl.syntax.lines import split_lines

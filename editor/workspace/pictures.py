@@ -4,7 +4,7 @@ from itertools import count
 from pathlib import Path
 
 from wondersmith.dsl.errors import fault
-from wondersmith.dsl.files import read_bytes, write_atomically
+from wondersmith.dsl.storage.files import read_bytes, write_atomically
 from wondersmith.editor.printing.formats.job import slug
 from wondersmith.editor.printing.pictures import MOST_BYTES
 from wondersmith.editor.workspace.project import Project

@@ -8,8 +8,8 @@ from pydantic import BaseModel, ValidationError
 
 from wondersmith.dsl import limits
 from wondersmith.dsl.errors import Diagnostic, Place, WondersmithError, fault
-from wondersmith.dsl.files import read_text, write_atomically
-from wondersmith.dsl.formats import FORMAT, require_known_format
+from wondersmith.dsl.storage.files import read_text, write_atomically
+from wondersmith.dsl.storage.formats import FORMAT, require_known_format
 
 # A record holds two versions of a file, and JSON may spell a character with six.
 _MOST_BYTES = 12 * limits.FILE_BYTES

@@ -13,8 +13,8 @@ from pathlib import Path
 
 from wondersmith.dsl import limits
 from wondersmith.dsl.errors import Diagnostic, Place, WondersmithError, fault
-from wondersmith.dsl.files import read_bytes, read_text, write_atomically
 from wondersmith.dsl.sources import SUFFIXES, pack_files
+from wondersmith.dsl.storage.files import read_bytes, read_text, write_atomically
 from wondersmith.editor.workspace.merge import merge
 from wondersmith.editor.workspace.records import Change, Draft, Shelf
 

@@ -9,8 +9,8 @@ from playtest.orchard import RULES
 from playwright.sync_api import expect
 
 from wondersmith.dsl.errors import WondersmithError
-from wondersmith.editor.workspace import balancing, judge
-from wondersmith.editor.workspace.judge import Question
+from wondersmith.editor.workspace import balance_process, balancing
+from wondersmith.editor.workspace.balance_process import Question
 from wondersmith.editor.workspace.project import Project
 from wondersmith.editor.workspace.versions import Versions
 
@@ -19,10 +19,10 @@ HEADER = 'pack "Extra"\n  uses: orchard\n'
 OAK = 'tree "Oak"\n  points 12\n'
 ELM = 'tree "Elm"\n  points 4\n'
 SHORT_LESSONS = """
-from wondersmith.editor.playtest import training
-from wondersmith.editor.workspace import judge
+from wondersmith.editor.bots import training
+from wondersmith.editor.workspace import balance_process
 training.FOR_PIECES = training.FOR_RULES = training.FOR_A_GAME = 8
-judge.main()
+balance_process.main()
 """
 
 
@@ -30,7 +30,7 @@ judge.main()
 def small_runs(tmp_path, monkeypatch):
     monkeypatch.setenv("WONDERSMITH_CACHE", str(tmp_path / ".cache"))
     monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")
-    monkeypatch.setattr(judge, "COMMAND", [sys.executable, "-c", SHORT_LESSONS])
+    monkeypatch.setattr(balance_process, "COMMAND", [sys.executable, "-c", SHORT_LESSONS])
     monkeypatch.setattr(balancing, "_runs", runs := {})
     yield
     for run in runs.values():
@@ -172,7 +172,7 @@ def test_a_run_that_cannot_go_on_says_why(file, monkeypatch):
     assert run.wait(60)
     assert "no piece 'Oka'" in run.problems[0].message
 
-    monkeypatch.setattr(judge, "COMMAND", [sys.executable, "-c", "input()"])
+    monkeypatch.setattr(balance_process, "COMMAND", [sys.executable, "-c", "input()"])
     run = balancing.start(project, Question())
     assert run.wait(60) and not run.going
     assert "broke off" in run.problems[0].message

@@ -8,7 +8,7 @@ import pytest
 from app.harness import switch
 
 from wondersmith.editor.authoring.starter import start_pack
-from wondersmith.editor.playtest import training
+from wondersmith.editor.bots import training
 
 PACK = """pack "Mine"
   uses: base

@@ -7,9 +7,9 @@ import zipfile
 import pytest
 from PIL import Image
 
-from wondersmith.dsl import archives
 from wondersmith.dsl.errors import WondersmithError
 from wondersmith.dsl.loader import inspect, load
+from wondersmith.dsl.storage import archives
 from wondersmith.editor import printing
 from wondersmith.editor.workspace.packs import prepare
 

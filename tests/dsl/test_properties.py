@@ -11,7 +11,7 @@ from toys import checked
 
 from wondersmith import Game, WondersmithError, load
 from wondersmith.dsl.engine.scenarios import run_scenario
-from wondersmith.dsl.json_text import read_value
+from wondersmith.dsl.storage.json_text import read_value
 from wondersmith.dsl.stored import record_of, replay
 from wondersmith.dsl.syntax.formatter import format_text
 

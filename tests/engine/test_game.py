@@ -7,7 +7,7 @@ import pytest
 from toys import BIDDING, toy
 
 from wondersmith import Game, IllegalMoveError, WondersmithError, load
-from wondersmith.dsl.engine.chance import permutation
+from wondersmith.dsl.engine.runtime.chance import permutation
 from wondersmith.dsl.stored import read_records, write_records
 
 

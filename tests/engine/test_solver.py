@@ -7,9 +7,9 @@ from collections import Counter
 import pytest
 from toys import IDLE, toy
 
-from wondersmith.dsl.engine.ledger import Ledger
-from wondersmith.dsl.engine.markets import Market
-from wondersmith.dsl.engine.solver import Exchange, Offer, solve
+from wondersmith.dsl.engine.payments.cache import Ledger
+from wondersmith.dsl.engine.payments.markets import Market
+from wondersmith.dsl.engine.payments.solver import Exchange, Offer, solve
 from wondersmith.dsl.program.bags import EMPTY, ENDLESS, Bag, merge
 
 UNITS = (
@@ -154,8 +154,8 @@ def test_a_cost_of_forty_has_every_split_between_two_sellers():
 
 
 def test_answers_stay_right_while_the_ledger_keeps_forgetting(monkeypatch):
-    monkeypatch.setattr("wondersmith.dsl.engine.ledger._ANSWERS", 20)
-    monkeypatch.setattr("wondersmith.dsl.engine.ledger._SUMS", 60)
+    monkeypatch.setattr("wondersmith.dsl.engine.payments.cache._ANSWERS", 20)
+    monkeypatch.setattr("wondersmith.dsl.engine.payments.cache._SUMS", 60)
     chance, ledger = random.Random(5), Ledger()
     for _ in range(400):
         cost, own, offers, _ = problem(chance)

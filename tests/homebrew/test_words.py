@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 from wondersmith import Game
-from wondersmith.dsl import wording
 from wondersmith.dsl.engine.scenarios import play_checked, run_scenario
 from wondersmith.dsl.loader import inspect
+from wondersmith.dsl.text import wording
 from wondersmith.editor.printing.reading import read
 
 WORDS = inspect([Path(__file__).with_name("words")])

@@ -9,10 +9,10 @@ import pytest
 from wondersmith import Game, WondersmithError, explain, load
 from wondersmith.dsl.engine.scenarios import run_scenario
 from wondersmith.dsl.loader import inspect
-from wondersmith.editor.playing.arrangement import Arrangement, spots
 from wondersmith.editor.playing.holdings import holdings
-from wondersmith.editor.playing.rehearsal import Rehearsal
-from wondersmith.editor.playing.sitting import Sitting, seed_that_deals
+from wondersmith.editor.playing.human_game import Sitting, seed_that_deals
+from wondersmith.editor.playing.table_setup import Arrangement, spots
+from wondersmith.editor.playing.trial_turn import Rehearsal
 
 GAMES = [("base", 4), ("base-2e armada", 3), ("free-city", 2), ("dice", 3)]
 

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
+from wondersmith.editor.bots import training
 from wondersmith.editor.cli import main
-from wondersmith.editor.playtest import training
 
 
 @pytest.fixture(autouse=True)

@@ -10,7 +10,7 @@ import pytest
 from playtest.orchard import files, last, on_base, orchard
 
 from wondersmith import WondersmithError, load
-from wondersmith.editor.playtest import training
+from wondersmith.editor.bots import training
 from wondersmith.editor.playtest.balance import Options, balance, study
 from wondersmith.editor.playtest.balance.page import to_html
 

@@ -10,13 +10,14 @@ from toys import HEADER, toy
 from wondersmith import Game, WondersmithError, load
 from wondersmith.dsl.sources import built_in_names
 from wondersmith.editor import playtest
-from wondersmith.editor.playing.match import play_out
-from wondersmith.editor.playtest import knowledge, training
-from wondersmith.editor.playtest.bots import BOTS, StrongBot, make_bot
-from wondersmith.editor.playtest.curiosity import unsettled
-from wondersmith.editor.playtest.features import POINTS, candidates
+from wondersmith.editor.bots import training
+from wondersmith.editor.bots import weights as knowledge
+from wondersmith.editor.bots.exploration import unsettled
+from wondersmith.editor.bots.features import POINTS, candidates
+from wondersmith.editor.bots.match import play_out
+from wondersmith.editor.bots.players import BOTS, StrongBot, make_bot
 from wondersmith.editor.playtest.simulation import simulate
-from wondersmith.editor.playtest.workers import HERE
+from wondersmith.editor.workers import HERE
 
 # Whoever could see the two face-down prizes would take the better one every time.
 SHELLS = (

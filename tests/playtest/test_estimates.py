@@ -2,9 +2,9 @@ import math
 
 import pytest
 
+from wondersmith.editor.bots.outcomes import leads, wins
 from wondersmith.editor.playtest.balance.verdicts import band_of, judge
 from wondersmith.editor.playtest.estimates import Estimate, Mean, difference
-from wondersmith.editor.playtest.outcomes import leads, wins
 
 
 def sample(value, error=0.0, count=400):

@@ -4,7 +4,9 @@ import pytest
 from playtest.orchard import files, last, on_base, orchard
 
 from wondersmith import load
-from wondersmith.editor.playtest import cache, knowledge, training
+from wondersmith.editor import cache
+from wondersmith.editor.bots import training
+from wondersmith.editor.bots import weights as knowledge
 
 CARD = 'card "Idol"\n  age: 1\n  colour: blue\n  points {}\n'
 

@@ -7,10 +7,11 @@ import pytest
 from playtest.orchard import files, last, orchard
 
 from wondersmith import WondersmithError, load
-from wondersmith.editor.playtest import training, workers
+from wondersmith.editor import workers
+from wondersmith.editor.bots import training
 from wondersmith.editor.playtest.balance import Options, balance
 from wondersmith.editor.playtest.simulation import simulate
-from wondersmith.editor.playtest.workers import Recipe, hire
+from wondersmith.editor.workers import Recipe, hire
 
 FAULTY = """
     tree "Rotten"

@@ -4,8 +4,8 @@ import textwrap
 
 import pytest
 
-from wondersmith.dsl import wording
 from wondersmith.dsl.loader import inspect
+from wondersmith.dsl.text import wording
 
 ORCHARD = """
 pack "Orchard"

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from wondersmith.dsl import wording
 from wondersmith.dsl.errors import Diagnostic
 from wondersmith.dsl.program.pieces import Piece
 from wondersmith.dsl.program.program import Program
+from wondersmith.dsl.text import wording
 from wondersmith.editor import printing
 from wondersmith.editor.app import actions, packs, session
 from wondersmith.editor.app.display import plain

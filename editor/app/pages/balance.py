@@ -9,8 +9,8 @@ from wondersmith.editor.app.display import plain, show_problems
 from wondersmith.editor.app.guard import guarded
 from wondersmith.editor.app.pages import balance_results, balance_versions
 from wondersmith.editor.workspace import balancing, catalogue
+from wondersmith.editor.workspace.balance_process import Question
 from wondersmith.editor.workspace.balancing import Run
-from wondersmith.editor.workspace.judge import Question
 from wondersmith.editor.workspace.project import Project
 from wondersmith.editor.workspace.versions import Versions
 

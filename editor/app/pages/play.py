@@ -2,19 +2,19 @@
 
 import streamlit as st
 
-from wondersmith.dsl import wording
 from wondersmith.dsl.engine.explain import explain
-from wondersmith.dsl.engine.explain_moves import Prospect
+from wondersmith.dsl.engine.explain.moves import Prospect
 from wondersmith.dsl.engine.game import Game
 from wondersmith.dsl.engine.moves import Move
 from wondersmith.dsl.program.pieces import Piece
+from wondersmith.dsl.text import wording
 from wondersmith.editor.app import session, tabletop
 from wondersmith.editor.app.display import plain
 from wondersmith.editor.app.pages import play_start
 from wondersmith.editor.app.pages.try_table import seat_title
 from wondersmith.editor.playing import words
 from wondersmith.editor.playing.holdings import Holdings, holdings
-from wondersmith.editor.playing.sitting import YOU, Sitting
+from wondersmith.editor.playing.human_game import YOU, Sitting
 
 #: The fewest and the most faces in a row.
 _NARROW, _WIDE = 7, 9

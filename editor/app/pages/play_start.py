@@ -9,18 +9,18 @@ import streamlit as st
 from wondersmith.dsl import limits
 from wondersmith.dsl.engine.game import Game
 from wondersmith.dsl.errors import listing
-from wondersmith.dsl.files import read_bytes, write_atomically
 from wondersmith.dsl.loader import load
 from wondersmith.dsl.program.pieces import Piece
 from wondersmith.dsl.program.program import Program
 from wondersmith.dsl.sources import built_in_names
+from wondersmith.dsl.storage.files import read_bytes, write_atomically
 from wondersmith.editor.app import session
 from wondersmith.editor.app.display import show_problems, show_stand_ins
 from wondersmith.editor.app.guard import guarded
-from wondersmith.editor.playing.arrangement import home_of
-from wondersmith.editor.playing.sitting import YOU, Sitting, can_be_dealt, seed_that_deals
-from wondersmith.editor.playtest import training
-from wondersmith.editor.playtest.bots import BOTS
+from wondersmith.editor.bots import training
+from wondersmith.editor.bots.players import BOTS
+from wondersmith.editor.playing.human_game import YOU, Sitting, can_be_dealt, seed_that_deals
+from wondersmith.editor.playing.table_setup import home_of
 from wondersmith.editor.workspace import catalogue
 
 _OPPONENTS = "strong"

@@ -13,9 +13,9 @@ from wondersmith.editor.app.guard import guarded
 from wondersmith.editor.app.pages import try_table
 from wondersmith.editor.authoring import suite
 from wondersmith.editor.playing import words
-from wondersmith.editor.playing.arrangement import home_of
 from wondersmith.editor.playing.holdings import holdings
-from wondersmith.editor.playing.rehearsal import Change, Rehearsal
+from wondersmith.editor.playing.table_setup import home_of
+from wondersmith.editor.playing.trial_turn import Change, Rehearsal
 from wondersmith.editor.workspace import catalogue
 
 _TESTS_FILE = "tests.wonder"

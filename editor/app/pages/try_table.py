@@ -13,7 +13,7 @@ from wondersmith.dsl.program.program import Program
 from wondersmith.dsl.program.types import NUMBER, TEXT, TRUTH
 from wondersmith.editor.app import session
 from wondersmith.editor.app.display import plain
-from wondersmith.editor.playing.arrangement import Arrangement, Spot, hands, home_of, spots
+from wondersmith.editor.playing.table_setup import Arrangement, Spot, hands, home_of, spots
 from wondersmith.editor.workspace import catalogue
 
 

@@ -5,9 +5,9 @@ from importlib.resources import files
 from pathlib import Path
 
 from wondersmith.dsl.errors import Place, fault
-from wondersmith.dsl.files import write_atomically
 from wondersmith.dsl.program.pieces import fold
 from wondersmith.dsl.sources import built_in_names, pack_files
+from wondersmith.dsl.storage.files import write_atomically
 from wondersmith.dsl.syntax.builder import quote
 
 

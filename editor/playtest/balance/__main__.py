@@ -3,10 +3,10 @@
 import sys
 
 from wondersmith.dsl.loader import load
-from wondersmith.editor.playtest.balance import yardsticks
-from wondersmith.editor.playtest.workers import hire
+from wondersmith.editor.playtest.balance import peer_worths
+from wondersmith.editor.workers import hire
 
 if __name__ == "__main__":
     pack, players, *count = sys.argv[1:]
     with hire(int(count[0]) if count else None) as workers:
-        yardsticks.ship(load(pack), int(players), workers)
+        peer_worths.ship(load(pack), int(players), workers)

@@ -9,12 +9,12 @@ from wondersmith.dsl.documents.pieces import to_document
 from wondersmith.dsl.errors import Place, fault
 from wondersmith.dsl.program.pieces import Piece
 from wondersmith.dsl.program.program import Program
-from wondersmith.editor.playtest import cache
+from wondersmith.editor import cache
+from wondersmith.editor.bots.outcomes import Failure
 from wondersmith.editor.playtest.balance.subjects import by_key
 from wondersmith.editor.playtest.balance.verdicts import Band
 from wondersmith.editor.playtest.balance.verdicts import Verdict as Verdict
 from wondersmith.editor.playtest.estimates import Estimate
-from wondersmith.editor.playtest.outcomes import Failure
 
 #: Fields that have no bearing on play.
 _COSMETIC = ("provisional", "flavour", "picture", "note", "aliases")

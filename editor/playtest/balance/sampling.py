@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from wondersmith.dsl.program.program import Program
+from wondersmith.editor.bots.outcomes import Failure
+from wondersmith.editor.bots.players import Weights
 from wondersmith.editor.playtest.balance import trials, verdicts
 from wondersmith.editor.playtest.balance.subjects import by_key, is_board
 from wondersmith.editor.playtest.balance.trials import Task, Trial
-from wondersmith.editor.playtest.bots import Weights
 from wondersmith.editor.playtest.estimates import Mean
-from wondersmith.editor.playtest.outcomes import Failure
-from wondersmith.editor.playtest.workers import Workers
+from wondersmith.editor.workers import Workers
 
 #: A sample's own spread is not trusted before it has so many values.
 FEWEST = 40

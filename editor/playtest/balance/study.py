@@ -13,19 +13,19 @@ from wondersmith.dsl.engine.game import playable
 from wondersmith.dsl.errors import fault, listing
 from wondersmith.dsl.program.pieces import Piece
 from wondersmith.dsl.program.program import Program
+from wondersmith.editor.bots import training
+from wondersmith.editor.bots.outcomes import Failures
+from wondersmith.editor.bots.players import Weights
 from wondersmith.editor.playing.words import provisional_note
-from wondersmith.editor.playtest import training
-from wondersmith.editor.playtest.balance import subjects, trials, verdicts, versions, yardsticks
+from wondersmith.editor.playtest.balance import peer_worths, subjects, trials, verdicts, versions
+from wondersmith.editor.playtest.balance.baseline import Setting
 from wondersmith.editor.playtest.balance.case import Case
 from wondersmith.editor.playtest.balance.report import Comparison, Report
 from wondersmith.editor.playtest.balance.sampling import Arena, Sample, gather
-from wondersmith.editor.playtest.balance.setting import Setting
 from wondersmith.editor.playtest.balance.subjects import by_key, is_board, key_of
 from wondersmith.editor.playtest.balance.suggesting import suggest
-from wondersmith.editor.playtest.bots import Weights
-from wondersmith.editor.playtest.outcomes import Failures
 from wondersmith.editor.playtest.simulation import Summary, simulate
-from wondersmith.editor.playtest.workers import HERE, Workers
+from wondersmith.editor.workers import HERE, Workers
 
 T = TypeVar("T")
 #: A part of the run. It yields what it is doing, and how far along that is.
@@ -98,7 +98,7 @@ class _Study:
         setting, precision = self.setting, self.options.precision
         removed = piece in setting.dropped
         peers = setting.peers_of(piece, players)
-        ready = peers.official and yardsticks.shipped(setting.reference, players)
+        ready = peers.official and peer_worths.shipped(setting.reference, players)
         share = 1.0 if ready else 1 - _PEERS_SHARE
         sample = None if removed or subjects.is_only_text(piece) else Sample(precision, share)
         board = is_board(setting.old if removed and setting.old else self.program, piece)
@@ -172,7 +172,7 @@ class _Study:
         self, arena: Arena, cases: list[Case], judged: dict[str, Sample]
     ) -> Steps[None]:
         precision, reference = self.options.precision, self.setting.reference
-        shipped = yardsticks.shipped(reference, arena.players)
+        shipped = peer_worths.shipped(reference, arena.players)
         wanted: dict[bool, dict[str, Sample]] = {True: {}, False: {}}
         for case in cases:
             official, unknown = case.peers.official, []
@@ -196,7 +196,7 @@ class _Study:
                 program, weights = arena.program, arena.weights
                 if official and reference is not program:
                     program, weights = reference, (yield from self._learn(reference))
-                work = yardsticks.measure(program, arena.players, weights, samples, self.workers)
+                work = peer_worths.measure(program, arena.players, weights, samples, self.workers)
                 yield from _doing("Measuring the peers", work)
         for case in cases:
             case.peers_are_measured = True

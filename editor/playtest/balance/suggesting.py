@@ -12,7 +12,7 @@ from wondersmith.editor.playtest.balance.sampling import Arena, Sample, gather
 from wondersmith.editor.playtest.balance.subjects import key_of, last_packs
 from wondersmith.editor.playtest.balance.verdicts import Band, Verdict
 from wondersmith.editor.playtest.estimates import Mean
-from wondersmith.editor.playtest.workers import Recipe, Workers
+from wondersmith.editor.workers import Recipe, Workers
 
 _KNOBS, _TRIES = 3, 3
 #: A number that moves the worth by less than this for each step is not worth turning.

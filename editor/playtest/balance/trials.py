@@ -16,11 +16,11 @@ from wondersmith.dsl.errors import WondersmithError
 from wondersmith.dsl.program.behaviour import Trigger
 from wondersmith.dsl.program.pieces import Piece
 from wondersmith.dsl.program.program import Program
-from wondersmith.editor.playing.match import make
+from wondersmith.editor.bots.features import Candidate, candidates, is_face_down
+from wondersmith.editor.bots.match import make
+from wondersmith.editor.bots.outcomes import Failure, leads, seed_of, wins
+from wondersmith.editor.bots.players import StrongBot, Weights
 from wondersmith.editor.playtest.balance.subjects import by_key
-from wondersmith.editor.playtest.bots import StrongBot, Weights
-from wondersmith.editor.playtest.features import Candidate, candidates, is_face_down
-from wondersmith.editor.playtest.outcomes import Failure, leads, seed_of, wins
 
 #: A piece is left alone for up to this many rounds of decisions after it is first affordable.
 _LONGEST_WAIT = 3

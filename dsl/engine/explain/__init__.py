@@ -1,0 +1,88 @@
+"""Explains a seat's position: the moves that it can and cannot make, and its points."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from wondersmith.dsl.engine import matching
+from wondersmith.dsl.engine.compiler.linker import FAILURES
+from wondersmith.dsl.engine.explain import moves as explain_moves
+from wondersmith.dsl.engine.explain import points as explain_points
+from wondersmith.dsl.engine.explain.facts import Fact, Probe
+from wondersmith.dsl.engine.explain.moves import Prospect
+from wondersmith.dsl.engine.explain.points import Source
+from wondersmith.dsl.engine.game import Game
+from wondersmith.dsl.engine.runtime.state import JOURNAL
+from wondersmith.dsl.errors import fault
+from wondersmith.dsl.program.pieces import Piece
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """`str(explanation)` tells it all in words."""
+
+    seat: int
+    prospects: list[Prospect]
+    sources: list[Source]
+
+    def by_piece(self) -> dict[Piece | None, list[Prospect]]:
+        """The prospects of each piece, then those that are about none."""
+        subjects = dict.fromkeys(each.subject for each in self.prospects)
+        ordered = sorted(subjects, key=lambda subject: subject is None)
+        return {s: [each for each in self.prospects if each.subject is s] for s in ordered}
+
+    def by_row(self) -> dict[str, list[Source]]:
+        rows = dict.fromkeys(each.row for each in self.sources)
+        return {row: [each for each in self.sources if each.row == row] for row in rows}
+
+    @property
+    def total(self) -> int:
+        return sum(each.points for each in self.sources)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "seat": self.seat,
+            "prospects": [each.to_json() for each in self.prospects],
+            "total": self.total,
+            "points": [each.to_json() for each in self.sources],
+        }
+
+    def __str__(self) -> str:
+        return "\n".join(self._lines())
+
+    def _lines(self) -> Iterator[str]:
+        for piece, prospects in self.by_piece().items():
+            yield piece.title if piece else "Other moves"
+            for each in prospects:
+                yield f"  {each.title}: {'yes' if each.moves else 'no'}"
+                yield from (f"    {fact}" for fact in (*each.facts, *each.ways))
+        yield f"Points: {self.total}"
+        for row, sources in self.by_row().items():
+            yield f"  {row.replace('_', ' ')}: {sum(each.points for each in sources)}"
+            for source in sources:
+                yield f"    {source.points:3}  {Fact(source.text, source.place)}"
+                yield from (f"           {fact}" for fact in source.facts)
+
+
+def explain(game: Game, seat: int) -> Explanation:
+    """Why `seat` can or cannot make each move now, and where its points come from."""
+    if seat not in range(game.seats):
+        raise fault("seat", f"There is no seat {seat}: they go from 0 to {game.seats - 1}.")
+    machine, state = game._machine, game._state
+    # As in `Game.score`, a table's points are those that it was given with.
+    scored = game._origin if game.opening_table is not None and not game._history else state
+    try:
+        asked = seat in game.waiting
+        probe = Probe(machine, state, seat)
+        prospects = explain_moves.prospects(probe, game.moves(seat)) if asked else []
+        return Explanation(seat, prospects, explain_points.sources(machine, scored, seat))
+    except FAILURES as error:
+        raise machine.linker.blame(error) from None
+
+
+def one_turn(table: Game) -> Game:
+    """A table that was not resumed, begun as a test begins it: it is over when its turn is."""
+    machine, state = table._machine, table._origin[:]
+    state[JOURNAL] = ()
+    table._guarded(machine, matching.begin_turn, machine, state)
+    return table._fork(state)

@@ -1,0 +1,243 @@
+"""Why a seat can or cannot make each move: the condition that fails, or what the price lacks."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any
+
+from wondersmith.dsl import limits
+from wondersmith.dsl.engine.explain.facts import Bindings, Fact, Probe, sole_answer
+from wondersmith.dsl.engine.moves import Move
+from wondersmith.dsl.engine.payments.solver import Offer, Payee, Payment, solve
+from wondersmith.dsl.engine.runtime.state import PENDING, PLAYERS
+from wondersmith.dsl.errors import Place, listing
+from wondersmith.dsl.program import plain
+from wondersmith.dsl.program.bags import EMPTY, Bag, merge
+from wondersmith.dsl.program.behaviour import Action, Requirement
+from wondersmith.dsl.program.code import Ask, Const, Expr, Op
+from wondersmith.dsl.program.pieces import Piece, in_order
+from wondersmith.dsl.program.types import PLAYER
+
+# The two pretended sellers of `_shortfall`.
+_SOMEBODY, _NOBODY = None, 0
+
+
+@dataclass
+class Prospect:
+    """One action with one set of picks. It is possible if there are `moves`."""
+
+    action: str
+    #: The first piece that the action picks, which the prospect is about.
+    subject: Piece | None
+    #: The other picks, in words.
+    details: dict[str, str]
+    moves: list[Move] = field(default_factory=list)
+    #: What it costs and lacks, or what forbids it.
+    facts: list[Fact] = field(default_factory=list)
+    #: For each of `moves`, who is paid and for what.
+    ways: list[str] = field(default_factory=list)
+    #: The fewest units that would have to be added to the seat's own supply.
+    lacking: Bag = EMPTY
+    #: It was ruled out before any price was asked.
+    forbidden: bool = False
+
+    @property
+    def title(self) -> str:
+        details = listing(self.details.values())
+        return self.action.replace("_", " ") + (f" ({details})" if details else "")
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "action": self.action,
+            "piece": self.subject.title if self.subject else None,
+            "details": self.details,
+            "possible": bool(self.moves),
+            "facts": [fact.to_json() for fact in self.facts],
+            "moves": [move.to_json() for move in self.moves],
+        }
+
+
+def prospects(probe: Probe, legal: list[Move]) -> list[Prospect]:
+    """Every way to answer the pending decision, whether or not it is among the `legal` moves."""
+    pending = probe.state[PENDING]
+    if pending is None:
+        return []
+    by_picks = defaultdict(list)
+    for move in legal:
+        by_picks[move.option[0], *move.option[2:]].append(move)
+    found: list[Prospect] = []
+    for action in filter(None, [*pending.decision.actions, pending.decision.skip]):
+        start = dict(zip(pending.decision.locals, (probe.seat, *pending.arguments), strict=True))
+        trails = islice(_trails(probe, action.requirements, start), limits.MOVES)
+        own = [_prospect(probe, action, *trail, by_picks) for trail in trails]
+        found += _telling(own)
+    return found
+
+
+def _trails(
+    probe: Probe, requirements: list[Requirement], bindings: Bindings
+) -> Iterator[tuple[Bindings, Requirement | None]]:
+    """Each combination of picks, as far as it gets, with the line that stops it."""
+    for at, each in enumerate(requirements):
+        if each.picked:
+            options = dict.fromkeys(probe.value(each.value, bindings))
+            if not options:
+                yield bindings, each
+            for option in options:
+                yield from _trails(probe, requirements[at + 1 :], {**bindings, each.picked: option})
+            return
+        if each.word == "needs" and not probe.value(each.value, bindings):
+            yield bindings, each
+            return
+    yield bindings, None
+
+
+def _prospect(
+    probe: Probe,
+    action: Action,
+    bindings: Bindings,
+    stop: Requirement | None,
+    legal: dict[tuple[Any, ...], list[Move]],
+) -> Prospect:
+    picked = {pick: bindings[pick] for pick in action.picks if bindings.get(pick) is not None}
+    first = next((p for p, v in picked.items() if isinstance(v, Piece) and not v.kind.word), None)
+    details = {
+        pick.name: _detail(pick.name, probe.label(value) if pick.type is PLAYER else value)
+        for pick, value in picked.items()
+        if pick is not first
+    }
+    prospect = Prospect(action.name, picked[first] if first else None, details)
+    if stop:
+        prospect.facts, prospect.forbidden = _stopped(probe, stop, bindings), True
+        return prospect
+    prospect.moves = legal.get((action, *(bindings[pick] for pick in action.picks)), [])
+    prospect.ways = [_way(probe, move.payment) for move in prospect.moves if move.payment.purchases]
+    cost = EMPTY
+    for price in (each for each in action.requirements if each.word == "costs"):
+        cost = cost.plus(probe.value(price.value, bindings))
+        prospect.facts += _reductions(probe, price.value, bindings, price.place)
+    if cost:
+        prospect.facts += _price(probe, cost, prospect)
+    if not prospect.moves and action.last_resort and probe.value(action.last_resort, bindings):
+        prospect.facts.append(Fact("it is offered only when nothing else is", action.place))
+    return prospect
+
+
+def _detail(name: str, value: Any) -> str:
+    if isinstance(value, Piece) and value.parent and not value.name:
+        return value.title
+    return f"{name.replace('_', ' ')} {plain.describe(value)}"
+
+
+def _telling(found: list[Prospect]) -> list[Prospect]:
+    """Leave out the failures that add nothing to what is said of the same piece."""
+    allowed = {each.subject for each in found if not each.forbidden}
+    failed: dict[Piece | None, list[Prospect]] = defaultdict(list)
+    kept = []
+    for each in found:
+        if not each.moves:
+            # One that picks the same and less has failed already, or fails for the same reason.
+            repeats = any(
+                other.details.items() <= each.details.items() or other.facts == each.facts
+                for other in failed[each.subject]
+            )
+            if repeats or (each.forbidden and each.subject in allowed):
+                continue
+            failed[each.subject].append(each)
+        kept.append(each)
+    return kept
+
+
+def _stopped(probe: Probe, stop: Requirement, bindings: Bindings) -> list[Fact]:
+    if stop.picked:
+        return [Fact(f"there is no {stop.picked.name.replace('_', ' ')} to pick", stop.place)]
+    facts = list(dict.fromkeys(probe.why(stop.value, bindings, stop.place)))
+    return facts or [Fact(f"nothing allows it now: it {stop.place.source.strip()}", stop.place)]
+
+
+def _reductions(probe: Probe, price: Expr, bindings: Bindings, place: Place) -> Iterator[Fact]:
+    """Why a price is not simply what is printed: it is waived, or something amends it."""
+    match price:
+        case Op(name="if", arguments=(test, Const(value=Bag() as waived), _)) if not waived:
+            if probe.value(test, bindings) and (causes := list(probe.why(test, bindings, place))):
+                yield Fact(f"it is free, since {causes[-1].text}", causes[-1].place)
+        case Ask(rule=rule):
+            values = [probe.value(each, bindings) for each in price.arguments]
+            if body := sole_answer(rule):
+                inner = dict(zip(rule.locals, values, strict=True))
+                yield from _reductions(probe, body.value, inner, body.place)
+            for each in probe.contributions(rule, *values):
+                change = f"from {plain.describe(each.before)} to {plain.describe(each.after)}"
+                text = f"{probe.cause(each)} changes the cost {change}"
+                yield Fact(text, each.amendment.change.place)
+
+
+def _price(probe: Probe, cost: Bag, prospect: Prospect) -> Iterator[Fact]:
+    """What a cost lacks and who sells that. The prospect's `lacking` is filled in on the way."""
+    affordable = [move.payment for move in prospect.moves]
+    own, offers, exchanges = (probe.ask(n, probe.seat) for n in ("supply", "offers", "exchanges"))
+    shortfall = _shortfall(cost, own, offers, exchanges)
+    # What the bank has no end of is money, which is paid rather than lacked.
+    money = {u for o in offers if o.seller is None for u, n in o.goods.fixed if n >= limits.UNITS}
+    lacking = Counter(unit for _, unit in shortfall.purchases if unit not in money)
+    unsold = Counter(unit for seller, unit in shortfall.purchases if seller == _NOBODY)
+    prospect.lacking = Bag(merge(lacking.items()))
+    needs = f"it costs {plain.bag_text(cost)}"
+    bought = {unit for each in affordable for _, unit in each.purchases} - money
+    if lacking and (cost.choices or bought - set(lacking)):
+        yield Fact(f"{needs}; you lack {lacking.total()} of them, such as {_bag(lacking)}")
+    elif lacking:
+        yield Fact(f"{needs}; you lack {_bag(lacking)}")
+    else:
+        yield Fact(needs if set(cost.pieces()) <= money else f"{needs}; you lack nothing")
+    for unit in in_order({*lacking, *bought}):
+        yield Fact(_sellers(probe, unit, offers))
+    if affordable:
+        return
+    if any(offer.goods.amount(unit) for unit in unsold for offer in offers):
+        yield Fact(f"with all that can be bought, you are still short of {_bag(unsold)}")
+    elif not unsold:
+        payments = solve(cost, own, offers, exchanges, by_units=True)
+        least, budget = min(_due(probe, each) for each in payments), probe.ask("budget", probe.seat)
+        if least > budget:
+            yield Fact(f"the cheapest way takes {least}, and you can pay only {budget}")
+
+
+def _shortfall(cost: Bag, own: Bag, offers: tuple[Offer, ...], exchanges: Any) -> Payment:
+    """The fewest units that would complete a cost, with as many as can be from real sellers."""
+    at_one = Bag(merge((unit, 1) for unit in cost.pieces()))
+    real = (Offer(_SOMEBODY, offer.goods, at_one, offer.limit) for offer in offers)
+    rest = Offer(_NOBODY, at_one.times(cost.size()), at_one)
+    payments = solve(cost, own, (*real, rest), exchanges)
+    return min(payments, key=lambda each: (each.amounts.get(_NOBODY, 0), each.total))
+
+
+def _due(probe: Probe, payment: Payment) -> int:
+    payees = (None, *probe.state[PLAYERS])
+    return sum(max(0, probe.ask("due", probe.seat, payment, payee)) for payee in payees)
+
+
+def _bag(units: Counter[Piece]) -> str:
+    return plain.bag_text(Bag(merge(units.items())))
+
+
+def _sellers(probe: Probe, unit: Piece, offers: tuple[Offer, ...]) -> str:
+    sales = [
+        f"{probe.label(seller)} sells {count} at {prices.amount(unit)}{' each' * (count > 1)}"
+        for seller, goods, prices, _ in offers
+        if (count := goods.amount(unit))
+    ]
+    return f"{plain.bare(unit)}: {listing(sales) or 'nobody sells it to you'}"
+
+
+def _way(probe: Probe, payment: Payment) -> str:
+    bought: dict[Payee, Counter[Piece]] = {payee: Counter() for payee in payment.amounts}
+    for payee, unit in payment.purchases:
+        bought.setdefault(payee, Counter())[unit] += 1
+    sums = [
+        f"{payment.amounts.get(payee, 0)} to {probe.label(payee)}"
+        + (f" for {_bag(units)}" if units and payee is not None else "")
+        for payee, units in sorted(bought.items(), key=lambda each: (each[0] is not None, each[0]))
+    ]
+    return f"pay {listing(sums)}"

@@ -1,0 +1,1 @@
+"""Files, archives and JSON text, read within limits and written whole."""

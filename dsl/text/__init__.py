@@ -1,0 +1,1 @@
+"""Effects and values, put into words."""

@@ -1,0 +1,1 @@
+"""The players that the computer can be, and how the strong one learns."""

@@ -1,0 +1,87 @@
+"""What a pack is judged against: the game without it, and any older version of it."""
+
+from functools import cached_property
+
+from wondersmith.dsl.errors import listing
+from wondersmith.dsl.program.pieces import Piece
+from wondersmith.dsl.program.program import Program
+from wondersmith.editor.bots import training
+from wondersmith.editor.bots import weights as knowledge
+from wondersmith.editor.bots.novelty import house_rules, own_packs, pieces_of, removed_by
+from wondersmith.editor.bots.players import Weights
+from wondersmith.editor.playtest.balance import subjects, versions
+from wondersmith.editor.playtest.balance.subjects import Peers, by_key, key_of, last_packs
+from wondersmith.editor.workers import Recipe
+
+
+class Setting:
+    def __init__(self, program: Program, old: Program | None) -> None:
+        self.program, self.old = program, old
+        self.packs = last_packs(program)
+        self.versions = program.fingerprints()
+        self._others = [p for p in program.packs[1:] if p.sees.isdisjoint(self.packs)]
+        self._new_rules = bool(house_rules(program, {*self.packs, *own_packs(program)}))
+        #: What either version adds or changes. Only the older one still has those that are dropped.
+        self.pieces = pieces_of(program, self.packs)
+        self.dropped: list[Piece] = []
+        for piece in pieces_of(old, last_packs(old)) if old else ():
+            now = by_key(program).get(key_of(piece))
+            self.dropped += [] if now else [piece]
+            self.pieces += [] if now in self.pieces else [now or piece]
+        #: How the game as a whole differs from `before`, in the pack's own words.
+        self.rule_edits = versions.rule_edits(_rules(old) if old else [], _rules(program))
+        self.rules_differ = old is not None and _rules(old, False) != _rules(program, False)
+
+    @cached_property
+    def before(self) -> Program | None:
+        """The older version; or the game without the pack, unless the pack is the game."""
+        if self.old or not self._others:
+            return self.old
+        return Recipe.of(self.program).only(self._others).load()
+
+    @property
+    def baseline(self) -> str:
+        return "the older version" if self.old else listing(pack.name for pack in self._others)
+
+    @cached_property
+    def reference(self) -> Program:
+        """Where official pieces are measured: in their own game, unless new rules bear on them."""
+        built_in = [pack for pack in self._others if pack.built_in]
+        if self._new_rules or not built_in:
+            return self.program
+        return Recipe.of(self.program).only(built_in).load()
+
+    def peers_of(self, piece: Piece, players: int) -> Peers:
+        def usable(program: Program) -> list[Piece]:
+            if players not in program.playable_counts:
+                return []
+            used = subjects.in_use(program, players)
+            return [p for p in program.pieces if p in used and not subjects.is_only_text(p)]
+
+        official = {pack.name for pack in self._others if pack.built_in}
+        untouched = [
+            each
+            for each in usable(self.reference)
+            if all(pack.name in official for pack in (each.pack, *each.changed_by))
+        ]
+        return subjects.peers_of(piece, untouched, usable(self.program))
+
+    def steady_weights(self) -> Weights | None:
+        """What plays the paired games, if that need not wait for a lesson.
+
+        A forced move needs no bot that likes it, and one bot for every version of a pack makes
+        their worths comparable, to each other and to the official ones.
+        """
+        return None if self._new_rules else knowledge.shipped(self.program.packs) or None
+
+    def describe_bot(self) -> str:
+        learnt = training.known(self.program)
+        if learnt and learnt.games:
+            return f"strong, after {learnt.games:,} games of self-play with these packs"
+        return "strong, as shipped"
+
+
+def _rules(program: Program, removals: bool = True) -> list[str]:
+    packs = last_packs(program)
+    removed = [f'remove {p.kind.name} "{p.title}"' for p in removed_by(program, packs) if removals]
+    return house_rules(program, packs) + list(dict.fromkeys(removed))

@@ -23,7 +23,7 @@ class Actions:
         decision = self.names.need(Decision, node.within, scope)
         head = node.name.key, scope.pack, scope.line.place, decision.parameters
         action = Action(*head, Local(PAYMENT, "payment"), doc=scope.line.doc, private=node.private)
-        decision.actions.append(self.names.declare(action, scope))
+        decision.actions.append(self.names.declare(action, node.name, scope))
         self.names.program.actions.append(action)
         return action
 
@@ -65,6 +65,7 @@ class Actions:
         elif word in ("omit", "secret") and isinstance(value, tree.Name):
             if value.key not in [pick.name for pick in action.picks]:
                 raise self.names.unknown("pick", value, [p.name for p in action.picks], scope)
+            self.names.mention(value, scope, *(p for p in action.picks if p.name == value.key))
             if word == "omit":
                 action.omitted[value.key] = condition
             else:
@@ -80,7 +81,7 @@ class Actions:
             if value.key in ("action", "pay", *(pick.name for pick in action.picks)):
                 raise scope.fault("duplicate", f"The name '{value.key}' is taken.", value)
             options = self.typer.sequence(phrases["from"], scope)
-            picked = Local(options.type.element, value.key)
+            picked = self.names.local(options.type.element, value, scope)
             action.requirements.append(Requirement(word, options, scope.place, picked))
             return picked
         else:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from wondersmith.dsl.check import functions
 from wondersmith.dsl.check.conversions import convert
+from wondersmith.dsl.check.names import Names
 from wondersmith.dsl.check.scope import Argument, Scope
 from wondersmith.dsl.errors import WondersmithError, listing
 from wondersmith.dsl.program.behaviour import Parameter, Rule, Signature, Variable
@@ -32,7 +33,7 @@ def call(typer: Expressions, node: tree.Call, scope: Scope, hint: Type | None) -
     if isinstance(scope.names.get(name.key), Argument) and len(node.arguments) == 1:
         player = convert(typer.infer(first, scope, PLAYER), PLAYER)
         if player:
-            return typer.bound(name.key, scope, me=player)
+            return typer.bound(name, scope, me=player)
     spellings = typer.names.spellings(name.key)
     declared = [
         each
@@ -48,10 +49,10 @@ def call(typer: Expressions, node: tree.Call, scope: Scope, hint: Type | None) -
         fitting = [each for each in declared if convert(subject, each.parameters[0].type)]
         declared = fitting if fitting or name.key in functions.NAMES else declared
     if declared and (declared[0].name == name.key or name.key not in functions.NAMES):
-        typer.names.respell(name, declared[0].name, scope)
+        typer.names.mention(name, scope, declared[0], spelling=declared[0].name)
         return ask(declared[0], arguments(typer, declared[0], node, scope, subject))
     if name.key in functions.NAMES:
-        typer.names.respell(name, name.key, scope)
+        typer.names.mention(name, scope, spelling=name.key)
         return functions.call(typer, node, scope, hint)
     raise _unknown(typer, name, subject, scope)
 
@@ -69,7 +70,7 @@ def arguments(
     elif scope.me and called.per_player and len(nodes) < len(required):
         values = [scope.me]
     rest = parameters[len(values) :]
-    given = match(called, rest, nodes, node.name, scope)
+    given = match(typer.names, called, rest, nodes, node.name, scope)
     for parameter in rest:
         if parameter.name in given:
             values.append(typer.check(given[parameter.name], parameter.type, scope))
@@ -86,6 +87,7 @@ def home(called: Signature, scope: Scope) -> Scope:
 
 
 def match(
+    names: Names,
     called: Signature,
     parameters: Sequence[Parameter],
     nodes: Sequence[Node],
@@ -103,6 +105,8 @@ def match(
             fitting = list(parameters[position : position + 1])
         if not fitting or fitting[0].name in given:
             raise wrong_count(called, node, scope)
+        if isinstance(node, tree.Labelled):
+            names.mention(node.label, scope, fitting[0].local)
         value = node.value if isinstance(node, tree.Phrase | tree.Labelled) else node
         given[fitting[0].name] = value
     if any(each.default is None and each.name not in given for each in parameters):
@@ -145,7 +149,7 @@ def _field(typer: Expressions, type: Type, name: Name, scope: Scope) -> Field | 
     for key in typer.names.spellings(name.key):
         for kind in _kinds(typer, type, scope):
             if key in kind.fields:
-                typer.names.respell(name, key, scope)
+                typer.names.mention(name, scope, kind.fields[key], spelling=key)
                 return kind.fields[key]
     return None
 

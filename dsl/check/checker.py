@@ -95,6 +95,7 @@ class _Checker:
         self.program.checks = [check for check, _ in self._each("check", self._check)]
         self.program.invariants = [check for check, _ in self._each("invariant", self._check)]
         self._each("test", self._test)
+        self._each("spelling", self._spelt_word)
         self.program.diagnostics += never_spent(self.statements)
 
         for pack in self.program.targets:
@@ -188,6 +189,11 @@ class _Checker:
                 self.program.spellings[other.key] = standard.key
             case _:
                 raise scope.fault("syntax", "This line is written: spelling OTHER for STANDARD.")
+
+    def _spelt_word(self, node: tree.Command, scope: Scope) -> None:
+        match node.phrases:
+            case (tree.Phrase(value=tree.Name() as standard),):
+                self.names.mention(standard, scope, *self.typer.words(standard.key, scope)[:1])
 
     def _find_countable(self) -> None:
         """A word can follow `per` if an amendment of `tally` names it, or its kind."""

@@ -201,7 +201,7 @@ def _item(checker: Statements, node: Command, source: Node, scope: Scope) -> Opt
     if not isinstance(node.value, tree.Name):
         raise misused(node, scope)
     items = checker.typer.sequence(source, scope)
-    picked = Local(items.type.element, node.value.key)
+    picked = checker.names.local(items.type.element, node.value, scope)
     body = checker.body(scope.with_locals(picked))
     return Requirement("pick", items, scope.place, picked), body, [Const(TEXT, "chooses "), picked]
 

@@ -61,7 +61,7 @@ def _counted(typer: Expressions, name: Name, size: int, scope: Scope) -> tuple[P
     for key in typer.names.spellings(name.key):
         for piece in typer.words(key, scope):
             if piece in countable:
-                typer.names.respell(name, bare(piece, size), scope)
+                typer.names.mention(name, scope, piece, spelling=bare(piece, size))
                 return piece.members or (piece,)
     known = [bare(piece) for piece in countable if piece.pack in scope.pack.sees]
     raise typer.names.unknown("thing to count called", name, known, scope)

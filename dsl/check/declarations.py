@@ -3,6 +3,7 @@
 import re
 
 from wondersmith.dsl.check.commands import make_optional
+from wondersmith.dsl.check.expressions import slots
 from wondersmith.dsl.check.scope import ME, THIS, Argument, Scope
 from wondersmith.dsl.check.statements import Statements
 from wondersmith.dsl.errors import WondersmithError, did_you_mean
@@ -62,7 +63,7 @@ class Declarations:
                 if declared.phase and parameters:
                     raise scope.fault("arguments", "A phase takes no values.", node.parameters[0])
         declared.doc, declared.private = scope.line.doc, node.private
-        self.names.declare(declared, scope)
+        self.names.declare(declared, node.name, scope)
         if not isinstance(declared, Variable):
             self._captions(declared, scope)
         return declared
@@ -96,23 +97,27 @@ class Declarations:
                 type, amount, unit = NUMBER, True, word.key
             case _:
                 type, amount, unit = self.typer.type(node.type, scope), False, ""
-        return Parameter(Local(type, node.name.key), node.preposition, node.default, amount, unit)
+        local = self.names.local(type, node.name, scope)
+        return Parameter(local, node.preposition, node.default, amount, unit)
 
     def _captions_aside(self, scope: Scope) -> list[Line]:
         return [line for line in scope.line.children if line.word not in ("says", "shows")]
 
     def _captions(self, declared: Signature, scope: Scope) -> None:
         """`says` and `shows`. Their slots name the declaration's values."""
-        names = [parameter.name for parameter in declared.parameters]
+        names = {local.name: local for local in declared.locals}
         for line in scope.line.children:
             if isinstance(line.node, tree.Command) and line.word in ("says", "shows"):
                 here = scope.but(line=line)
                 with self.names.reporting(here):
-                    caption = str(self.typer.constant(line.node.value or line.node, TEXT, here))
+                    text = line.node.value or line.node
+                    caption = str(self.typer.constant(text, TEXT, here))
+                    starts = slots(text, here)
                     for slot in re.findall(r"\{(\w*)[^{}]*\}", caption):
                         if slot not in names:
                             message = f"'{declared.name}' has no value '{slot}'."
                             raise here.fault("unknown-name", message + did_you_mean(slot, names))
+                        self.names.mention(tree.Name(next(starts), slot, slot), here, names[slot])
                     setattr(declared, line.word, caption)
 
     def _rule(self, rule: Rule, node: tree.Declaration, lines: list[Line], scope: Scope) -> None:
@@ -141,8 +146,8 @@ class Declarations:
             self.names.broken.add(word.name)
 
     def _stand_in(self, local: Local, scope: Scope) -> Argument:
-        name = tree.Name(0, local.name, local.name)
-        return Argument(name, scope, local.type)
+        name = tree.Name(-1, local.name, local.name)
+        return Argument(name, scope, local)
 
     def _decision(self, decision: Decision, lines: list[Line], scope: Scope) -> None:
         for line in lines:

@@ -44,7 +44,7 @@ def use(checker: Statements, word: Effect, node: tree.Call, scope: Scope) -> Blo
     checker.typer.expand(scope)
     cap = _cap(word, node)
     nodes = [each for each in node.arguments if each is not cap]
-    given = calls.match(word, word.parameters, nodes, node.name, scope)
+    given = calls.match(checker.names, word, word.parameters, nodes, node.name, scope)
     names: dict[str, Argument] = {}
     printed = Printed(word, "use", scope.line)
     for parameter in word.parameters:
@@ -53,7 +53,7 @@ def use(checker: Statements, word: Effect, node: tree.Call, scope: Scope) -> Blo
             most = _without_unit(checker, cap.value, parameter.unit, scope)
             argument = replace(argument, node=tree.Binary(cap.at, "at most", argument.node, most))
             cap = None
-        checked = checker.typer.check(argument.node, argument.type, argument.scope)
+        checked = checker.typer.check(argument.node, parameter.type, argument.scope)
         names[parameter.name], printed.arguments[parameter.name] = argument, checked
     checker.record(scope, printed)
     if word.name in checker.names.broken:
@@ -75,20 +75,21 @@ def _cap(word: Effect, node: tree.Call) -> tree.Phrase | None:
 def _argument(
     checker: Statements, word: Effect, parameter: Parameter, node: Node | None, scope: Scope
 ) -> Argument:
-    default, type = parameter.default, parameter.type
-    if default and type.name == "bag" and isinstance(node, tree.Number):
-        return Argument(tree.Binary(0, "*", node, default), calls.home(word, scope), type)
+    default, local = parameter.default, parameter.local
+    if default and local.type.name == "bag" and isinstance(node, tree.Number):
+        return Argument(tree.Binary(0, "*", node, default), calls.home(word, scope), local)
     if node:
-        return Argument(_without_unit(checker, node, parameter.unit, scope), scope, type)
+        return Argument(_without_unit(checker, node, parameter.unit, scope), scope, local)
     assert default
-    return Argument(default, calls.home(word, scope), type)
+    return Argument(default, calls.home(word, scope), local)
 
 
 def _without_unit(checker: Statements, node: Node, unit: str, scope: Scope) -> Node:
     """`2 pears per tree` is `2 per tree` to a word whose amount is of pears."""
     match node:
         case tree.Quantity() if unit in checker.names.spellings(node.unit.key):
-            checker.names.respell(node.unit, unit if node.count == 1 else f"{unit}s", scope)
+            spelling = unit if node.count == 1 else f"{unit}s"
+            checker.names.mention(node.unit, scope, spelling=spelling)
             return tree.Number(node.at, node.count)
         case tree.Per() if unit:
             return replace(node, each=_without_unit(checker, node.each, unit, scope))
@@ -206,7 +207,7 @@ def _amendment(checker: Statements, node: tree.Amend, scope: Scope) -> Amendment
     rule = _amended_rule(checker, node.rule.name, scope)
     patterns = node.rule.arguments
     if scope.me and rule.per_player and len(patterns) == len(rule.parameters) - 1:
-        patterns = (Name(node.at, "me", "me"), *patterns)
+        patterns = (Name(-1, "me", "me"), *patterns)
     personal = bool(scope.me and rule.per_player and patterns and _is(patterns[0], "me"))
     so_far = Local(rule.type, "so_far")
     scope = scope.with_locals(so_far).but(mode="rule")
@@ -314,8 +315,10 @@ def _match(
             if narrow.kind and narrow != local.type:
                 tests[at] = is_of_kind(local, narrow.kind)
             local.name, local.type = pattern.label.key, narrow if narrow.kind else local.type
+            checker.names.define(pattern.label, scope, local)
         elif isinstance(pattern, Name) and _is_new_name(checker, pattern, local, outer):
             local.name = pattern.key
+            checker.names.define(pattern, scope, local)
         else:
             tests[at] = operators.equal(checker.typer, local, pattern, outer)
             local.name = ""
@@ -339,10 +342,7 @@ def _is_new_name(checker: Statements, name: Name, local: Local, scope: Scope) ->
             return True
         raise
     fits = meaning.type is NOTHING or local.type.accepts(meaning.type)
-    if plausible and not fits and not isinstance(meaning, Const):
-        checker.names.respell(name, name.key, scope)
-        return True
-    return False
+    return plausible and not fits and not isinstance(meaning, Const)
 
 
 def _mentions(line: tree.Line, key: str) -> int:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import repeat
 
 from wondersmith.dsl import limits
 from wondersmith.dsl.check import calls, counting, operators
@@ -11,9 +12,10 @@ from wondersmith.dsl.check.scope import Argument, Scope
 from wondersmith.dsl.errors import WondersmithError, did_you_mean
 from wondersmith.dsl.program import types
 from wondersmith.dsl.program.behaviour import Rule, Variable
-from wondersmith.dsl.program.code import Const, Each, Expr, Gather, Local, Op
+from wondersmith.dsl.program.code import Const, Each, Expr, Gather, Op
 from wondersmith.dsl.program.pieces import Kind, Piece
 from wondersmith.dsl.program.plain import bare
+from wondersmith.dsl.program.program import Target
 from wondersmith.dsl.program.types import (
     NOTHING,
     NUMBER,
@@ -30,6 +32,7 @@ from wondersmith.dsl.syntax.builder import UnreadableLineError
 from wondersmith.dsl.syntax.parser import parse_value
 from wondersmith.dsl.syntax.tree import Line, Name, Node
 
+_SLOT = re.compile(r"\{([^{}]*)\}")
 _BUILT_IN: dict[str, Expr] = {
     "yes": Const(TRUTH, True),
     "no": Const(TRUTH, False),
@@ -116,11 +119,11 @@ class Expressions:
         """`x in xs`; or `x: kind in xs`, which passes over pieces of other kinds."""
         source = self.sequence(binding.source, scope)
         if binding.kind is None:
-            each = Each(Local(source.type.element, binding.name.key), source)
+            each = Each(self.names.local(source.type.element, binding.name, scope), source)
         else:
             self.fit(source, list_of(PIECE), binding.source, scope)
             kind = self.names.need(Kind, binding.kind, scope)
-            local = Local(kind.type, binding.name.key)
+            local = self.names.local(kind.type, binding.name, scope)
             each = Each(local, source, is_of_kind(local, kind))
         return each, scope.with_locals(each.local)
 
@@ -139,13 +142,12 @@ class Expressions:
     def template(self, node: tree.Text, scope: Scope) -> list[Expr]:
         """The parts of a text with `{values}` in it."""
         parts: list[Expr] = []
-        offset = node.at + 1
-        for index, part in enumerate(re.split(r"\{([^{}]*)\}", node.value)):
+        starts = slots(node, scope)
+        for index, part in enumerate(_SLOT.split(node.value)):
             if index % 2:
-                parts.append(self._embedded(part, offset, scope, None))
+                parts.append(self._embedded(part, next(starts), scope, None))
             elif part:
                 parts.append(Const(TEXT, part))
-            offset += len(part) + 1
         return parts
 
     def words(self, key: str, scope: Scope) -> list[Piece]:
@@ -156,6 +158,7 @@ class Expressions:
         for title in self.names.spellings(node.value.lower())[:2]:
             found = [p for p in self.names.pieces(title, scope.pack) if wanted.accepts(p.kind.type)]
             if found:
+                self.names.mention(node, scope, *_namesakes(found))
                 return found
         if node.value.lower() in self.names.broken:
             raise WondersmithError
@@ -165,7 +168,8 @@ class Expressions:
 
     def _text(self, node: tree.Text, scope: Scope, hint: Type | None) -> Expr:
         if hint and hint.name == "bag" and scope.mode == "constant":
-            return self._embedded(node.value.strip() or "nothing", node.at + 1, scope, hint)
+            code = node.value if node.value.strip() else "nothing"
+            return self._embedded(code, node.at + 1, scope, hint)
         if hint and hint.element.name == "piece":
             return _piece(self.named_pieces(node, scope, hint.element)[0])
         if scope.mode == "constant" or "{" not in node.value:
@@ -178,39 +182,41 @@ class Expressions:
             node = parse_value(code)
         except UnreadableLineError as error:
             raise scope.fault(error.code, str(error), Node(offset)) from None
-        pinned = scope.line.pinned
+        # An escape would shift the columns of whatever follows it.
+        pinned = scope.line.pinned or not scope.line.text.startswith(code, offset)
         place = place if pinned else place._replace(column=place.column - len("then "))
         line = Line(scope.line.clause, f"then {code}", place, pinned=pinned)
         return self.infer(node, scope.but(line=line), hint)
 
     def _name(self, name: Name, scope: Scope, hint: Type | None) -> Expr:
         if name.key in scope.names:
-            self.names.respell(name, name.key, scope)
-            return self.bound(name.key, scope)
+            return self.bound(name, scope)
         if scope.mode == "constant" and hint and hint.element is TEXT and name.key != "nothing":
             return Const(TEXT, name.written)
         best = None
         for meaning in self._meanings(name, scope):
-            if hint is None or _suits(meaning[1], hint):
+            if hint is None or _suits(meaning[0], hint):
                 best = meaning
                 break
             best = best or meaning
         if best is None:
             raise self._unknown(name, scope, hint)
-        standard, value = best
-        self.names.respell(name, standard, scope)
+        value, spelling, targets = best
+        self.names.mention(name, scope, *targets, spelling=spelling)
         return value
 
-    def bound(self, key: str, scope: Scope, me: Expr | None = None) -> Expr:
+    def bound(self, name: Name, scope: Scope, me: Expr | None = None) -> Expr:
         """The value of a local, or of an effect's argument as seen by `me`."""
-        value = scope.names[key]
+        value = scope.names[name.key]
         if value is None:
             raise WondersmithError
+        local = value.local if isinstance(value, Argument) else value
+        self.names.mention(name, scope, local, spelling=name.key)
         if not isinstance(value, Argument):
             return value
         self.expand(scope)
         seen = value.scope.but(me=me) if me else value.scope
-        return self.check(value.node, value.type, seen.but(mode=scope.mode))
+        return self.check(value.node, local.type, seen.but(mode=scope.mode))
 
     def expand(self, scope: Scope) -> None:
         self.expansions += 1
@@ -218,20 +224,21 @@ class Expressions:
             message = "This never stops expanding. Does a word use itself?"
             raise (scope.user or scope).fault("limit", message)
 
-    def _meanings(self, name: Name, scope: Scope) -> Iterator[tuple[str, Expr]]:
+    def _meanings(self, name: Name, scope: Scope) -> Iterator[tuple[Expr, str, list[Target]]]:
+        """Each value that a name may have, with its standard spelling and what declares it."""
         if value := {"me": scope.me, "this": scope.this}.get(name.key):
-            yield name.key, value
+            yield value, name.key, []
         for key in self.names.spellings(name.key):
             if scope.mode != "constant":
                 for asked in self.names.exactly((Rule, Variable), key, scope.pack):
                     if not asked.parameters:
-                        yield key, calls.ask(asked, ())
+                        yield calls.ask(asked, ()), key, [asked]
                     elif scope.me and asked.per_player and len(asked.parameters) == 1:
-                        yield key, calls.ask(asked, (scope.me,))
+                        yield calls.ask(asked, (scope.me,)), key, [asked]
             for piece in self.words(key, scope):
-                yield bare(piece), _piece(piece)
+                yield _piece(piece), bare(piece), [piece]
             if key == name.key and key in _BUILT_IN:
-                yield key, _BUILT_IN[key]
+                yield _BUILT_IN[key], key, []
 
     def _unknown(self, name: Name, scope: Scope, hint: Type | None) -> WondersmithError:
         if name.key in ("me", "this"):
@@ -262,7 +269,8 @@ class Expressions:
         unit = self.check(node.unit, wanted, scope.but(mode="constant"))
         for key in self.names.spellings(node.unit.key):
             if words := self.words(key, scope):
-                self.names.respell(node.unit, bare(words[0], node.count), scope)
+                word = next((w for w in words if unit.type.element.accepts(w.kind.type)), words[0])
+                self.names.mention(node.unit, scope, word, spelling=bare(word, node.count))
                 break
         return op(unit.type, "bag_times", unit, Const(NUMBER, node.count))
 
@@ -310,10 +318,21 @@ class Expressions:
         return Gather(list_of(type), item, tuple(loops))
 
 
+def slots(node: Node, scope: Scope) -> Iterator[int]:
+    """The offset in the line of each `{value}` of a text, whatever escapes come before it."""
+    yield from (found.start(1) for found in _SLOT.finditer(scope.line.text, node.at))
+    yield from repeat(node.at)
+
+
 def _piece(piece: Piece) -> Const:
     if piece.members:
         return Const(list_of(piece.kind.type), piece.members)
     return Const(piece.kind.type, piece)
+
+
+def _namesakes(found: list[Piece]) -> list[Piece]:
+    """The likeliest piece, and those of its pack and kind that bear its name too."""
+    return [each for each in found if (each.pack, each.kind) == (found[0].pack, found[0].kind)]
 
 
 def _spread(value: Expr) -> list[Expr]:

@@ -8,7 +8,7 @@ from wondersmith.dsl.check.scope import Scope
 from wondersmith.dsl.check.statements import Statements
 from wondersmith.dsl.errors import Diagnostic, WondersmithError, listing
 from wondersmith.dsl.program.behaviour import Procedure
-from wondersmith.dsl.program.pieces import Pack
+from wondersmith.dsl.program.pieces import Pack, fold
 from wondersmith.dsl.program.types import NUMBER, TEXT, Type, list_of
 from wondersmith.dsl.storage.formats import require_known_format
 from wondersmith.dsl.syntax import tree
@@ -27,6 +27,9 @@ class Headers:
         self._phases: dict[str, dict[Pack, tuple[Procedure, Scope]]] = {"setup": {}, "resume": {}}
 
     def read(self, scope: Scope) -> None:
+        match scope.line.node:
+            case tree.Command(value=tree.Text() as name):
+                self.names.define(name, scope, scope.pack)
         for line in scope.line.children:
             here = scope.but(line=line)
             with self.names.reporting(here):
@@ -51,7 +54,11 @@ class Headers:
             self._counts[scope.pack], scope.pack.game[key] = (counts, scope), list(counts)
         elif key == "format":
             require_known_format(self.typer.constant(value, NUMBER, scope), scope.line.place)
-        elif key != "uses":
+        elif key == "uses":
+            for tag in (each for each in tree.listed(value) if isinstance(each, tree.Text)):
+                used = (p for p in scope.pack.uses if fold(tag.value) == fold(p.name))
+                self.names.mention(tag, scope, *used)
+        else:
             raise self.names.unknown("field of a pack called", name, _FIELDS, scope)
 
     def _values(self, node: tree.Node, type: Type, scope: Scope) -> tuple[Any, ...]:

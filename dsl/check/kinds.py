@@ -28,7 +28,7 @@ class Kinds:
         if not isinstance(node.value, tree.Name) or node.phrases:
             raise scope.fault("arguments", "This line is written: kind NAME.", node)
         kind = Kind(node.value.key, scope.pack, scope.line.place, doc=scope.line.doc)
-        self.program.kinds.append(self.names.declare(kind, scope))
+        self.program.kinds.append(self.names.declare(kind, node.value, scope))
         return kind
 
     def fill(self, kind: Kind, scope: Scope) -> None:
@@ -64,6 +64,7 @@ class Kinds:
             if node.default or self.typer.type(node.value, scope) != known.type:
                 message = f"'{known.name}' is declared already: only its bounds can change."
                 raise scope.fault("duplicate", message, node)
+            self.names.mention(node.name, scope, known)
             self._bound(known, node, scope)
             return
         if node.name.key in _RESERVED or node.name.key in kind.fields:
@@ -72,6 +73,7 @@ class Kinds:
             case tree.Of(head=tree.Name(key="parts"), items=(tree.Name() as name,)):
                 part = self.names.need(Kind, name, scope)
                 field = self._add(kind, node.name.key, list_of(part.type), scope)
+                self.names.define(node.name, scope, field)
                 field.nested = part.nested = True
                 return
             case None:
@@ -80,6 +82,7 @@ class Kinds:
         if type.element.name not in ("number", "truth", "text", "piece"):
             raise scope.fault("type", f"A field cannot hold {type.in_words()}.", node.value)
         field = self._add(kind, node.name.key, type, scope)
+        self.names.define(node.name, scope, field)
         field.required = node.default is None
         field.own = isinstance(node.default, tree.Name) and node.default.key == "own"
         if field.own and not type.kind:
@@ -121,5 +124,6 @@ class Kinds:
                 raise misused(node, scope)
             if name.key not in kind.fields:
                 raise self.names.unknown("field", name, kind.fields, scope)
+            self.names.mention(name, scope, kind.fields[name.key])
             keys.append(name.key)
         setattr(kind, node.word.key, tuple(keys))

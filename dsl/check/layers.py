@@ -106,6 +106,7 @@ class Layers:
                         raise here.fault("unknown-piece", message)
                     continue
             rest.append(line)
+        self.names.mention(node.target, scope, *targets)
         return targets, rest
 
     def _sweep(self, node: tree.Layer, scope: Scope) -> None:

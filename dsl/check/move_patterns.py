@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from wondersmith.dsl.check.expressions import Expressions
 
 MOVE = Type("move")
+_IMPLIED = ("choose", "skip")
 
 
 def actions_named(typer: Expressions, node: Node, scope: Scope) -> list[Action]:
@@ -33,6 +34,7 @@ def pattern(typer: Expressions, node: Node, scope: Scope) -> Expr:
     if not actions:
         known = [action.name for action in typer.program.actions]
         raise typer.names.unknown("action", node.name, known, scope)
+    typer.names.mention(node.name, scope, *(a for a in actions if a.name not in _IMPLIED))
     seat, *arguments = node.arguments
     parts = [typer.check(seat, PLAYER, scope), Const(TEXT, node.name.key)]
     for position, argument in enumerate(arguments):
@@ -49,7 +51,9 @@ def _wish(
             raise scope.fault("move", f"'{actions[0].name}' does not take so many values.", node)
         return [Const(NUMBER, position), _value(typer, node, types, scope)]
     picks = [pick for action in actions for pick in action.picks]
-    if types := [pick.type for pick in picks if pick.name == node.label.key]:
+    if named := [pick for pick in picks if pick.name == node.label.key]:
+        typer.names.mention(node.label, scope, *named)
+        types = [pick.type for pick in named]
         return [Const(TEXT, node.label.key), _value(typer, node.value, types, scope)]
     try:
         bank = Const(NOTHING, None) if node.label.key == "bank" else None

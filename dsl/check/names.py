@@ -9,9 +9,11 @@ from wondersmith.dsl.check.scope import Scope
 from wondersmith.dsl.errors import Diagnostic, Place, WondersmithError, did_you_mean
 from wondersmith.dsl.program.bags import TooLargeError
 from wondersmith.dsl.program.behaviour import Rule, Variable
+from wondersmith.dsl.program.code import Local
 from wondersmith.dsl.program.pieces import Declared, Pack, Piece, fold
-from wondersmith.dsl.program.program import Program
-from wondersmith.dsl.syntax.tree import Name
+from wondersmith.dsl.program.program import Mention, Program, Target
+from wondersmith.dsl.program.types import Type
+from wondersmith.dsl.syntax.tree import Name, Text
 
 D = TypeVar("D", bound=Declared)
 
@@ -51,7 +53,7 @@ class Names:
     def warn(self, code: str, message: str, scope: Scope) -> None:
         self.program.diagnostics.append(Diagnostic(code, message, scope.line.place, "warning"))
 
-    def declare(self, declared: D, scope: Scope) -> D:
+    def declare(self, declared: D, name: Name, scope: Scope) -> D:
         sort = (Rule, Variable) if isinstance(declared, Rule | Variable) else type(declared)
         for other in self._declared[declared.name]:
             if other.pack is declared.pack and isinstance(other, sort):
@@ -59,6 +61,7 @@ class Names:
                 raise scope.fault("duplicate", message)
         self._declared[declared.name].append(declared)
         self._found.clear()
+        self.define(name, scope, declared)
         return declared
 
     def declare_piece(self, piece: Piece) -> None:
@@ -87,7 +90,7 @@ class Names:
     def find(self, sort: type[D], name: Name, scope: Scope) -> D | None:
         for key in self.spellings(name.key):
             if found := self.exactly(sort, key, scope.pack):
-                self.respell(name, key, scope)
+                self.mention(name, scope, found[0], spelling=key)
                 return found[0]
         return None
 
@@ -116,11 +119,28 @@ class Names:
     def all_pieces(self, pack: Pack) -> set[Piece]:
         return {p for named in self._pieces.values() for p in named if p.pack in pack.sees}
 
-    def respell(self, name: Name, standard: str, scope: Scope) -> None:
-        """The last word on a name counts, since a line may be read more than once."""
-        if name.written != standard or scope.line.place.file in self.program.respelt:
-            place = scope.line.locate(name.at)
-            self.program.respelt.setdefault(place.file, {})[place.line, place.column] = standard
+    def mention(
+        self,
+        name: Name | Text,
+        scope: Scope,
+        *targets: Target,
+        spelling: str = "",
+        defines: bool = False,
+    ) -> None:
+        """Record what a name means. A line may be read more than once, and the last time counts."""
+        line = scope.line
+        # A word's body and a default have been read where they stand, and some names are implied.
+        if scope.user or name.at < 0 or not line.text:
+            return
+        self.program.mentions[line, name.at] = Mention(line, name, targets, spelling, defines)
+
+    def define(self, name: Name | Text, scope: Scope, *targets: Target) -> None:
+        self.mention(name, scope, *targets, defines=True)
+
+    def local(self, type: Type, name: Name, scope: Scope) -> Local:
+        local = Local(type, name.key)
+        self.define(name, scope, local)
+        return local
 
     def unknown(
         self, what: str, name: Name, known: Iterable[str], scope: Scope

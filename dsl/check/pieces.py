@@ -40,6 +40,9 @@ class Pieces:
             self.names.refuse_more("pieces", limits.PIECES, scope.place)
         piece = self.blank(kind, name, scope)
         piece.parent, piece.line = parent, scope.line
+        self.names.mention(node.word, scope, kind, spelling=kind.name)
+        if isinstance(node.value, tree.Text):
+            self.names.define(node.value, scope, piece)
         return piece
 
     def blank(self, kind: Kind, name: str, scope: Scope) -> Piece:
@@ -62,7 +65,7 @@ class Pieces:
         self.entitle(piece)
         for field in kind.fields.values():
             if field.own and field.type.kind and field.name not in written and not piece.members:
-                piece.values[field.slot] = self._namesake(field.type.kind, piece.name, scope)
+                piece.values[field.slot] = self._namesake(field.type.kind, piece, scope)
 
     def _read_early(self, piece: Piece, names: tuple[str, ...], scope: Scope) -> set[str]:
         """Returns the names of all the written fields. Faults wait for the full reading."""
@@ -77,11 +80,14 @@ class Pieces:
                         piece.values[field.slot] = self.value(field, line.node, here)
         return written
 
-    def _namesake(self, kind: Kind, name: str, scope: Scope) -> Piece:
-        for piece in self.names.pieces(name, scope.pack):
+    def _namesake(self, kind: Kind, owner: Piece, scope: Scope) -> Piece:
+        for piece in self.names.pieces(owner.name, scope.pack):
             if piece.kind is kind:
                 return piece
-        piece = self.blank(kind, name, scope)
+        piece = self.blank(kind, owner.name, scope)
+        match scope.line.node:
+            case tree.Command(value=tree.Text() as name):
+                self.names.define(name, scope, owner, piece)
         self.program.defined.append(piece)
         self.names.declare_piece(piece)
         return piece
@@ -130,7 +136,7 @@ class Pieces:
     def field(self, kind: Kind, node: tree.Field, scope: Scope) -> Field:
         for key in self.names.spellings(node.name.key):
             if key in kind.fields and not kind.fields[key].nested:
-                self.names.respell(node.name, key, scope)
+                self.names.mention(node.name, scope, kind.fields[key], spelling=key)
                 return kind.fields[key]
         known = [name for name, field in kind.fields.items() if not field.nested]
         raise self.names.unknown(f"field of a {kind.name} called", node.name, known, scope)

@@ -31,7 +31,8 @@ class Argument:
 
     node: Node
     scope: Scope
-    type: Type
+    #: The word's own name for the value.
+    local: Local
 
 
 @dataclass
@@ -42,7 +43,7 @@ class Scope:
     pack: Pack
     line: Line
     #: A name bound to None had a faulty definition, which has been reported.
-    names: Mapping[str, Expr | Argument | None] = field(default_factory=dict)
+    names: Mapping[str, Local | Argument | None] = field(default_factory=dict)
     #: Every local that holds a value here, named or not, and those that may be assigned.
     locals: tuple[Local, ...] = ()
     assignable: tuple[Local, ...] = ()

@@ -98,7 +98,7 @@ class Statements:
         if type.element is NOTHING:
             raise scope.fault("type", f"Say what it will hold: let {node.name.key}: TYPE = ...")
         self.record(scope, Printed(None, "other", scope.line))
-        return code.Let(scope.place, Local(type, node.name.key), value)
+        return code.Let(scope.place, self.names.local(type, node.name, scope), value)
 
     def _branch(
         self, node: tree.Branch, scope: Scope, into: Block, failed: tuple[Expr, ...]
@@ -217,11 +217,11 @@ class Statements:
         procedure = self.names.find(Procedure, node.name, scope)
         as_command = isinstance(written, tree.Command)
         if word and scope.this and (as_command or not procedure):
-            self.names.respell(node.name, word.name, scope)
+            self.names.mention(node.name, scope, word, spelling=word.name)
             return effects.use(self, word, node, scope)
         built_in: Callable[..., Block] | None = commands.COMMANDS.get(node.name.key)
         if built_in and as_command and not (procedure and procedure.name == node.name.key):
-            self.names.respell(node.name, node.name.key, scope)
+            self.names.mention(node.name, scope, spelling=node.name.key)
             return built_in(self, written, scope)
         if procedure:
             self.act(scope)

@@ -5,7 +5,8 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import TypeVar
+from functools import cached_property
+from typing import NamedTuple, TypeVar
 
 from wondersmith.dsl.errors import Diagnostic, WondersmithError
 from wondersmith.dsl.program.behaviour import (
@@ -19,9 +20,24 @@ from wondersmith.dsl.program.behaviour import (
     Scenario,
     Variable,
 )
+from wondersmith.dsl.program.code import Local
 from wondersmith.dsl.program.pieces import Declared, Field, Kind, Pack, Piece, fold
+from wondersmith.dsl.syntax.tree import Line, Name, Text
 
 D = TypeVar("D", bound=Declared)
+#: What a name can mean.
+Target = Declared | Pack | Local
+
+
+class Mention(NamedTuple):
+    """A name in a line, and what the checker took it for. references.py indexes these."""
+
+    line: Line
+    node: Name | Text
+    targets: tuple[Target, ...]
+    #: Its standard spelling, or "" to leave it as it is.
+    spelling: str
+    defines: bool
 
 
 @dataclass(eq=False)
@@ -71,8 +87,8 @@ class Program:
 
     #: Other spellings that the packs accept, and what each stands for.
     spellings: dict[str, str] = field(default_factory=dict)
-    #: For the formatter: the standard spelling at each (line, column) of a file that differs.
-    respelt: dict[str, dict[tuple[int, int], str]] = field(default_factory=dict)
+    #: Every name that was resolved, by its line and offset.
+    mentions: dict[tuple[Line, int], Mention] = field(default_factory=dict)
     #: The compiled form, which the engine keeps here.
     machine: object = None
 
@@ -85,6 +101,16 @@ class Program:
     def playable_counts(self) -> list[int]:
         barred = {n for d in self.diagnostics if d.severity == "error" for n in d.players}
         return [] if self.errors else [n for n in self.player_counts if n not in barred]
+
+    @cached_property
+    def respelt(self) -> dict[str, dict[tuple[int, int], str]]:
+        """For the formatter: the standard spelling at each (line, column) of each file."""
+        found: dict[str, dict[tuple[int, int], str]] = {}
+        for line, node, _, spelling, _ in self.mentions.values():
+            if spelling:
+                file, row, column, _ = line.locate(node.at)
+                found.setdefault(file, {})[row, column] = spelling
+        return found
 
     def require_sound(self) -> None:
         if self.errors:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+LINE_BREAK = re.compile(r"\r\n|\r|\n")
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u00ad\u2060"))
 _SPACES = dict.fromkeys(map(ord, "\t\f\v\u00a0\u2002\u2003\u2007\u2009\u202f\u3000"), " ")
 _PLAIN = _SPACES | dict.fromkeys(map(ord, "\u2013\u2212"), "-")
@@ -32,7 +33,7 @@ class RawLine:
 def split_lines(text: str) -> Iterator[RawLine]:
     """A statement goes on while a bracket is open, or a comma ends it, and the text is indented."""
     current: RawLine | None = None
-    for number, physical in enumerate(re.split(r"\r\n|\r|\n", text.translate(_INVISIBLE)), 1):
+    for number, physical in enumerate(LINE_BREAK.split(text.translate(_INVISIBLE)), 1):
         line = _read(number, physical)
         if current and _continues(current, line):
             current.code += "\n" + " " * line.indent + line.code
@@ -44,6 +45,15 @@ def split_lines(text: str) -> Iterator[RawLine]:
         current = line
     if current:
         yield current
+
+
+def index_of_column(physical: str, column: int) -> int:
+    """Where a column is in a line as it is saved, with its tabs and invisible characters."""
+    shown = [at for at, char in enumerate(physical) if ord(char) not in _INVISIBLE]
+    visible = physical.translate(_INVISIBLE)
+    margin = visible[: len(visible) - len(visible.lstrip())]
+    at = max(column - 1 - len(margin.expandtabs(4)) + len(margin), 0)
+    return shown[at] if at < len(shown) else len(physical)
 
 
 def _continues(line: RawLine, following: RawLine) -> bool:

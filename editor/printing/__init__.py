@@ -27,6 +27,7 @@ from wondersmith.editor.printing.face import Sign
 from wondersmith.editor.printing.formats.job import Options, Paper
 from wondersmith.editor.printing.layouts.signs import draw_sign
 from wondersmith.editor.printing.selection import changed_since, has_face, named, pieces
+from wondersmith.editor.printing.styling import styling
 
 __all__ = [
     "Download",
@@ -101,6 +102,6 @@ def icon_names() -> dict[str, str]:
     return {each.name: each.meaning for each in artwork.icons()}
 
 
-def colour(name: str) -> str:
-    """The paint of a pack's colour, as `#rrggbb`."""
-    return palette.hue(name).main
+def colour(name: str, program: Program | None = None) -> str:
+    """The paint of a colour or a deck, as `#rrggbb`: that of `program`, or the standard one."""
+    return (styling(program).palette if program else palette.STANDARD).hue(name).main

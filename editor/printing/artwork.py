@@ -3,6 +3,8 @@
 Each file holds one `<g>` per drawing. One with a `<title>` is public; the rest are its parts.
 """
 
+import base64
+import hashlib
 import re
 import xml.etree.ElementTree as ET
 from dataclasses import dataclass
@@ -72,8 +74,20 @@ def _art(element: ET.Element, group: str, fills: dict[str, str]) -> Art:
     )
 
 
+#: Designers' own icons. Each is named by its content, so no two packs can disagree about a name.
+_IMAGES: dict[str, Art] = {}
+
+
+def add_image(png: bytes, width: float) -> Art:
+    """Make a square picture an icon, of which the middle `width` is not blank."""
+    name = "image-" + hashlib.sha256(png).hexdigest()[:16]
+    address = f"data:image/png;base64,{base64.b64encode(png).decode()}"
+    markup = f'<image id="{name}" x="4" y="4" width="92" height="92" href="{address}"/>'
+    return _IMAGES.setdefault(name, Art(name, markup, (), "", "", (), None, "", width))
+
+
 def art(name: str) -> Art:
-    return _read("icons").get(name) or _read("scenery")[name]
+    return _read("icons").get(name) or _IMAGES.get(name) or _read("scenery")[name]
 
 
 def icons() -> list[Art]:

@@ -12,7 +12,7 @@ from wondersmith.dsl.program.bags import EMPTY
 from wondersmith.dsl.program.pieces import Piece
 from wondersmith.dsl.program.program import Program
 from wondersmith.dsl.text.phrases import bag_in_words
-from wondersmith.editor.printing.face import Face, Sign, Signs
+from wondersmith.editor.printing.face import Effect, Face, Sign, Signs
 from wondersmith.editor.printing.iconography import Iconographer
 
 #: The kinds that are printed on every piece of a kind.
@@ -34,7 +34,20 @@ class Assembler:
                 return self._dice_board(piece, face)
             case "shipyard" if _has(piece, wonder_fleet="fleet", tracks="list of track"):
                 return self._shipyard(piece, face)
+            case "colour" | "deck" | "token" if piece.kind.word and not piece.members:
+                return self._sample(piece, face)
         return face
+
+    def _sample(self, word: Piece, face: Face) -> Face:
+        """A word has no face of its own. This shows how its token, or its cards, will look."""
+        shown, name = self._icons.word(word), word.name
+        sample = Face(face.kind, face.name, stamp=face.stamp, place=face.place)
+        if word.kind.name == "token":
+            return replace(sample, layout="token", colour=name, emblem=shown, wording=face.wording)
+        sample = replace(sample, layout="card", effects=(Effect("", shown),))
+        if word.kind.name == "deck":
+            return replace(sample, deck=name)
+        return replace(sample, colour=name, tier=1)
 
     def _every(self, kind: str) -> list[Piece]:
         return [p for p in self._program.pieces if p.kind.name == kind and not p.members]

@@ -1,7 +1,6 @@
 """Builds a drawing as SVG, in millimetres. A pack's text enters markup here and nowhere else."""
 
 import base64
-import hashlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -12,7 +11,8 @@ from wondersmith.dsl.errors import Place
 from wondersmith.editor.printing import lettering
 from wondersmith.editor.printing.artwork import art
 from wondersmith.editor.printing.lettering import Block, Paragraph, Style
-from wondersmith.editor.printing.palette import INK
+from wondersmith.editor.printing.palette import INK, STANDARD, Palette
+from wondersmith.editor.printing.pictures import Picture
 
 #: How far every background runs past the cut.
 BLEED = 3.0
@@ -104,10 +104,17 @@ class Canvas:
     """
 
     def __init__(
-        self, width: float, height: float, *, low_ink: bool = False, live_text: bool = False
+        self,
+        width: float,
+        height: float,
+        *,
+        low_ink: bool = False,
+        live_text: bool = False,
+        palette: Palette = STANDARD,
     ) -> None:
         self.box = Box(0, 0, width, height)
         self.low_ink = low_ink
+        self.hue = palette.hue
         self._live_text = live_text
         self._body: list[str] = []
         self._definitions: dict[str, str] = {}
@@ -189,10 +196,18 @@ class Canvas:
         left, top = x - size / 2, y - size / 2
         self.stamp(name, left, top, size / 100, color=colour, stroke_width=3.5, **pen)
 
-    def picture(self, data: bytes, box: Box) -> None:
-        """A JPEG picture that fills `box`, losing its edges if its shape differs."""
-        name = "picture-" + hashlib.sha256(data + repr(box).encode()).hexdigest()[:16]
-        address = f"data:image/jpeg;base64,{base64.b64encode(data).decode()}"
+    def mark(self, name: str, x: float, y: float, size: float, ink: str) -> None:
+        """The symbol of a colour or a deck."""
+        if name.isdigit():
+            self.text(name, x, y, size * 1.1, ink, "Bold")
+        elif name:
+            # An icon has more detail than a plain shape, and needs more room.
+            self.icon(name, x, y, size if name.startswith("mark-") else size * 1.45, ink)
+
+    def picture(self, picture: Picture, box: Box) -> None:
+        """A picture that fills `box`, losing its edges if its shape differs."""
+        name = f"picture-{picture.digest[:16]}-{_numbers(*box).replace(' ', '_')}"
+        address = f"data:image/jpeg;base64,{base64.b64encode(picture.jpeg()).decode()}"
         self._definitions[name] = (
             f'<image id="{name}"{_attributes(box._asdict())} '
             f'preserveAspectRatio="xMidYMid slice" href="{address}"/>'

@@ -5,8 +5,10 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 from wondersmith.dsl.errors import Diagnostic, Place
+from wondersmith.editor.printing.palette import STANDARD, Hue, Palette
+from wondersmith.editor.printing.pictures import Picture
 
-Layout = Literal["card", "island", "wonder", "shipyard", "die", "dice-board", "plain"]
+Layout = Literal["card", "island", "wonder", "shipyard", "die", "dice-board", "token", "plain"]
 
 
 class Sign(NamedTuple):
@@ -66,8 +68,7 @@ class Face:
     #: The designer's own words, in place of the effects' sentences.
     wording: str = ""
     flavour: str = ""
-    #: A JPEG file.
-    picture: bytes = b""
+    picture: Picture | None = None
     #: Fields that the layout has no place of its own for, each as a short phrase.
     notes: tuple[str, ...] = ()
     parts: tuple["Face", ...] = ()
@@ -78,6 +79,7 @@ class Face:
     simulated: bool = True
     #: The pack's name and version. A new version alone does not make a face differ.
     stamp: str = field(default="", compare=False)
+    palette: Palette = field(default=STANDARD, compare=False)
     place: Place = field(default=Place(""), compare=False)
     #: Faults met in reading the piece, such as an unknown icon or a missing picture.
     faults: tuple[Diagnostic, ...] = field(default=(), compare=False)
@@ -91,6 +93,17 @@ class Face:
     def text(self) -> str:
         """What the piece itself does, in words."""
         return self.wording or " ".join(effect.sentence for effect in self.effects).strip()
+
+    @property
+    def hue(self) -> Hue:
+        return self.palette.hue(self.colour, self.palette.hue(self.deck))
+
+    def colours(self) -> Iterator[str]:
+        """The name of every colour and deck that the face shows."""
+        for part in self.walk():
+            signs = (*part.cost, *part.emblem, *(s for each in part.effects for s in each.signs))
+            yield from (each.colour for each in (*signs, *part.chains_from, *part.chains_to))
+            yield from (part.colour, part.deck)
 
     def copies(self) -> list["Face"]:
         """The face once for each copy in the box, each with its own player mark."""

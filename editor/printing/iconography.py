@@ -3,8 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
-from wondersmith.dsl.errors import Diagnostic, did_you_mean
+from wondersmith.dsl.errors import Diagnostic, WondersmithError, did_you_mean
 from wondersmith.dsl.program.bags import Bag, Units
 from wondersmith.dsl.program.behaviour import Parameter, Printed
 from wondersmith.dsl.program.code import Ask, Const, Expr, Local, Op, Per, Read, walk
@@ -13,9 +14,11 @@ from wondersmith.dsl.program.plain import group_of, group_of_choice
 from wondersmith.dsl.program.program import Program
 from wondersmith.dsl.program.types import NUMBER, Type
 from wondersmith.dsl.text import phrases, wording
+from wondersmith.editor.printing import icon_files
 from wondersmith.editor.printing.artwork import art, find_icon, icons
 from wondersmith.editor.printing.face import FINE_PRINT, Sign, Signs
 from wondersmith.editor.printing.palette import is_colour
+from wondersmith.editor.printing.pictures import origin
 
 _OR, _PER = Sign(text="/"), Sign(text="×")
 _THEN = Sign("then", small=True)
@@ -36,6 +39,7 @@ class Iconographer:
         kinds = {kind.name for kind in program.kinds}
         #: What has a colour in this game.
         self._coloured = next((kind for kind in ("card", "die") if kind in kinds), "token")
+        self._program = program
         self.faults: list[Diagnostic] = []
 
     def effect(self, printed: Printed) -> Signs:
@@ -193,9 +197,11 @@ class Iconographer:
             shown = (Sign("fleet"),)
         if shown:
             return tuple(s._replace(colour=s.colour or _colour(piece, s)) for s in shown)
-        if piece.kind.name == "colour":
+        if piece.kind.name in ("colour", "deck") and piece.kind.word:
             return (Sign(self._coloured, colour=piece.name),)
         named = _icon(piece.name) if piece.kind.word else ()
+        if not named and piece.kind.name == "token" and piece.kind.word:
+            return (Sign("token", colour=piece.name),)
         return named or (Sign(text=phrases.noun(piece), small=True),)
 
     def cost(self, bag: Bag) -> Signs:
@@ -240,7 +246,11 @@ class Iconographer:
             name, _, detail = item.partition(":")
             if item.startswith("{"):
                 continue
-            if icon := find_icon(name):
+            if icon_files.is_file_name(name):
+                if not (own := self._icon_file(owner, name)):
+                    return ()
+                signs.append(Sign(own, detail))
+            elif icon := find_icon(name):
                 painted = icon.tint and detail.isalpha()
                 signs.append(Sign(icon.name, *(("", detail) if painted else (detail, ""))))
             elif len(item) < 3 or not any(map(str.isalpha, item)):
@@ -251,6 +261,17 @@ class Iconographer:
                 self.faults.append(Diagnostic("unknown-icon", message, owner.place, "warning"))
                 return ()
         return tuple(signs)
+
+    def _icon_file(self, owner: Declared, name: str) -> str:
+        folder, place = owner.pack.folder, owner.place
+        if isinstance(owner, Piece):
+            folder, place = origin(self._program, owner, "shows")
+        try:
+            return icon_files.load_icon(folder, name, place).name
+        except WondersmithError as error:
+            # A warning, as for any unknown icon: the face is still true without it.
+            self.faults += [replace(each, severity="warning") for each in error.diagnostics]
+            return ""
 
 
 def _rank(type: Type) -> int:
@@ -274,7 +295,12 @@ def _template(name: str, shows: str, parameters: Sequence[Parameter]) -> list[st
 
 
 def _items(shows: str) -> list[str]:
-    return [shows] if find_icon(shows) else re.findall(r"\{[^{}]*\}|[^\s{}]+", shows)
+    # A file's name may hold spaces, if it is all that is shown.
+    words = shows.split()
+    lone_file = icon_files.is_file_name(shows) and shows.count(".") == 1 and "{" not in shows
+    if find_icon(shows) or (lone_file and not find_icon(words[0])):
+        return [shows]
+    return re.findall(r"\{[^{}]*\}|[^\s{}]+", shows)
 
 
 def _icon(name: str) -> Signs:
@@ -286,7 +312,7 @@ def _colour(piece: Piece, sign: Sign) -> str:
     """The colour that a word gives its icon, if the icon takes one."""
     if not (sign.icon and art(sign.icon).tint):
         return ""
-    colour = piece if piece.kind.name == "colour" else piece.get("colour")
+    colour = piece if piece.kind.name in ("colour", "deck") else piece.get("colour")
     in_name = next(filter(is_colour, piece.name.split()), "")
     return colour.name if isinstance(colour, Piece) else in_name
 

@@ -1,9 +1,15 @@
 """The colours of faces, each with a shape that tells it apart without colour vision."""
 
-import zlib
-from dataclasses import dataclass
+import colorsys
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cache, lru_cache
+from itertools import chain, count
 
 from PIL import ImageColor
+
+from wondersmith.editor.printing.pictures import Picture
 
 INK = "#2b2118"
 FAINT = "#75664f"
@@ -15,14 +21,17 @@ WHITE = "#ffffff"
 
 def mix(colour: str, other: str, share: float) -> str:
     """`colour`, moved `share` of the way to `other`."""
-    pairs = zip(ImageColor.getrgb(colour), ImageColor.getrgb(other), strict=True)
+    pairs = zip(ImageColor.getrgb(colour)[:3], ImageColor.getrgb(other)[:3], strict=True)
     return "#" + "".join(f"{round(a + (b - a) * share):02x}" for a, b in pairs)
 
 
 @dataclass(frozen=True)
 class Hue:
     main: str
+    #: The name of a drawing, or a number once the shapes have run out.
     mark: str = ""
+    #: What the designer chose for the backs of its cards: a picture, or another paint.
+    back: Picture | str = ""
 
     @property
     def dark(self) -> str:
@@ -66,23 +75,109 @@ _KNOWN = {
     "pink": Hue("#e583ad", "mark-heart"),
     "teal": Hue("#1d8f8a", "mark-drop"),
 }
-_KNOWN["gray"] = _KNOWN["grey"]
-# None of these is near a colour of the published games.
-_SPARE_PAINTS = ("#0f8f86", "#7c8a1e", "#b5307c", "#3a3f9e", "#48657d")
-_SPARE_MARKS = ("mark-ring", "mark-chevron", "mark-bowtie", "mark-arch")
+#: The shapes that `symbol:` may name. Those of the published colours come last.
+MARKS = (
+    *("ring", "chevron", "bowtie", "arch", "plus", "bolt", "shield", "sun", "waves", "trefoil"),
+    *("leaf", "crown", "drop", "heart", "hexagon", "crescent", "bust"),
+    *("square", "diamond", "bar", "circle", "saltire", "triangle", "star"),
+)
+#: Paints that are nearer than this, by `distance`, are taken for one another on paper.
+ALIKE = 0.07
+
+
+def _key(name: str) -> str:
+    return "".join(name.casefold().replace("_", " ").replace("gray", "grey").split())
 
 
 def is_colour(name: str) -> bool:
-    return name.casefold() in _KNOWN
+    return _key(name) in _KNOWN
 
 
-def hue(name: str, otherwise: Hue = NEUTRAL) -> Hue:
-    """How a pack's colour is painted. One we do not know gets a steady colour from its name."""
-    key = "".join(name.casefold().replace("_", " ").split())
-    if not key:
-        return otherwise
-    if key in _KNOWN:
-        return _KNOWN[key]
-    number = zlib.crc32(key.encode(errors="replace"))
-    paint = key if key in ImageColor.colormap else _SPARE_PAINTS[number % len(_SPARE_PAINTS)]
-    return Hue(mix(paint, "#808080", 0.15), _SPARE_MARKS[number % len(_SPARE_MARKS)])
+def paint_of(written: str) -> str | None:
+    """`#rrggbb` for a colour's name or its figures, or None if it is neither."""
+    key = _key(written)
+    for spelling in (key, f"#{key}"):
+        try:
+            return _KNOWN[key].main if key in _KNOWN else mix(spelling, spelling, 0)
+        except ValueError:
+            continue
+    return None
+
+
+def distance(paint: str, other: str) -> float:
+    """How different two paints look: about 1 from black to white."""
+    return math.dist(_oklab(paint), _oklab(other))
+
+
+@lru_cache(maxsize=1024)
+def _oklab(paint: str) -> tuple[float, ...]:
+    """Björn Ottosson's colour space, in which equal distances look about equally large."""
+
+    def product(matrix: tuple[tuple[float, ...], ...], vector: list[float]) -> Iterator[float]:
+        return (sum(a * b for a, b in zip(row, vector, strict=True)) for row in matrix)
+
+    to_cones = ((0.4122, 0.5363, 0.0514), (0.2119, 0.6807, 0.1074), (0.0883, 0.2817, 0.63))
+    to_lab = ((0.2105, 0.7936, -0.0041), (1.978, -2.4286, 0.4506), (0.0259, 0.7828, -0.8087))
+    light = [(level / 255) ** 2.2 for level in ImageColor.getrgb(paint)[:3]]
+    return tuple(product(to_lab, [math.cbrt(cone) for cone in product(to_cones, light)]))
+
+
+@cache
+def _spare_paints() -> list[str]:
+    """Round the colour wheel in three tones, none of them garish."""
+    tones = ((0.33, 0.6), (0.5, 0.5), (0.68, 0.55))
+    colours = (colorsys.hls_to_rgb(step / 30, *tone) for tone in tones for step in range(30))
+    return ["#" + "".join(f"{round(level * 255):02x}" for level in rgb) for rgb in colours]
+
+
+@dataclass(frozen=True, eq=False)
+class Palette:
+    """The hues of one game's colours and decks, by name."""
+
+    hues: Mapping[str, Hue] = field(default_factory=dict)
+
+    @classmethod
+    @lru_cache(maxsize=8)
+    def completing(cls, *chosen: tuple[str, Hue]) -> "Palette":
+        """Fill in the paints and marks that are left empty, each unlike all the others."""
+        hues = {_key(name): _as_published(_key(name), hue) for name, hue in chosen}
+        paints = [hue.main for hue in hues.values() if hue.main]
+        marks = {hue.mark for hue in hues.values()}
+        shapes = (f"mark-{name}" for name in MARKS)
+        spare = (mark for mark in chain(shapes, map(str, count(1))) if mark not in marks)
+        room = {each: _room(each, paints) for each in _spare_paints()}
+        for key, hue in hues.items():
+            paint = hue.main or _named_paint(key, paints) or max(room, key=room.__getitem__)
+            if not hue.main:
+                paints.append(paint)
+                room = {each: min(free, distance(each, paint)) for each, free in room.items()}
+            hues[key] = replace(hue, main=paint, mark=hue.mark or next(spare))
+        return cls(hues)
+
+    def hue(self, name: str, otherwise: Hue = NEUTRAL) -> Hue:
+        """A name that the game does not declare is painted as it says, if it says a colour."""
+        key = _key(name)
+        if found := self.hues.get(key) or _KNOWN.get(key):
+            return found
+        paint = _named_paint(key, [])
+        return Hue(paint) if paint else otherwise
+
+
+def _as_published(key: str, chosen: Hue) -> Hue:
+    known = _KNOWN.get(key, chosen)
+    return replace(chosen, main=chosen.main or known.main, mark=chosen.mark or known.mark)
+
+
+def _room(paint: str, taken: list[str]) -> float:
+    return min((distance(paint, each) for each in taken), default=1)
+
+
+def _named_paint(key: str, taken: list[str]) -> str:
+    """The web colour of that name, toned down, unless a paint like it is taken."""
+    paint = mix(key, "#808080", 0.15) if key in ImageColor.colormap else ""
+    return paint if paint and _room(paint, taken) >= ALIKE else ""
+
+
+#: For what is drawn with no game at hand.
+STANDARD = Palette()
+hue = STANDARD.hue

@@ -15,7 +15,8 @@ from wondersmith.dsl.text import phrases, wording
 from wondersmith.editor.printing.assembling import Assembler
 from wondersmith.editor.printing.face import Effect, Face, Layout, Link, Sign
 from wondersmith.editor.printing.iconography import Iconographer
-from wondersmith.editor.printing.pictures import load_picture
+from wondersmith.editor.printing.pictures import Picture, find_picture, origin
+from wondersmith.editor.printing.styling import styling
 
 _LAYOUTS: dict[str, Layout] = {
     "card": "card",
@@ -72,7 +73,11 @@ def read(program: Program, piece: Piece) -> Face:
     icons = Iconographer(program)
     alone = partial(_read, program, icons)
     face = Assembler(program, icons, alone).complete(piece, alone(piece))
-    return replace(face, faults=(*face.faults, *dict.fromkeys(icons.faults)))
+    palette, faults = styling(program)
+    looks = (fault for name in (face.colour, face.deck) for fault in faults.get(name, ()))
+    return replace(
+        face, palette=palette, faults=(*face.faults, *dict.fromkeys(icons.faults), *looks)
+    )
 
 
 def _read(program: Program, icons: Iconographer, piece: Piece) -> Face:
@@ -155,14 +160,12 @@ def _chains(program: Program) -> dict[str, list[Piece]]:
 
 def _picture(
     program: Program, piece: Piece, name: str | None
-) -> tuple[bytes, tuple[Diagnostic, ...]]:
+) -> tuple[Picture | None, tuple[Diagnostic, ...]]:
     if not name:
-        return b"", ()
-    # A picture that a `change` gives is in the changing pack's folder.
-    place = piece.given.get("picture", piece.place)
-    owner = next((pack for pack in program.packs if place.file in pack.files), piece.pack)
+        return None, ()
+    folder, place = origin(program, piece, "picture")
     pixels = 3000 if piece.kind.name in ("wonder", "shipyard", "board") else 1400
     try:
-        return load_picture(owner.folder, name, place, pixels), ()
+        return find_picture(folder, name, place, pixels), ()
     except WondersmithError as error:
-        return b"", error.diagnostics
+        return None, error.diagnostics

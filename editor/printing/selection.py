@@ -46,8 +46,13 @@ def _labels(program: Program, piece: Piece) -> list[str]:
 
 def changed_since(program: Program, among: list[Piece], earlier: Program) -> list[Piece]:
     """The pieces whose faces `earlier` does not have. A new version number alone is no change."""
-    before = {read(earlier, piece) for piece in pieces(earlier, everything=True)}
-    return [piece for piece in among if read(program, piece) not in before]
+    before = {_appearance(earlier, piece) for piece in pieces(earlier, everything=True)}
+    return [piece for piece in among if _appearance(program, piece) not in before]
+
+
+def _appearance(program: Program, piece: Piece) -> object:
+    face = read(program, piece)
+    return face, tuple(map(face.palette.hue, face.colours()))
 
 
 def new_icons(program: Program, faces: Iterable[Face]) -> list[Effect]:

@@ -5,10 +5,21 @@ from dataclasses import dataclass
 
 from wondersmith.editor.printing.canvas import Canvas, Drawing
 from wondersmith.editor.printing.face import Face, Layout
-from wondersmith.editor.printing.layouts import back, card, dice_board, die, plain, shipyard, wonder
+from wondersmith.editor.printing.layouts import (
+    back,
+    card,
+    dice_board,
+    die,
+    plain,
+    shipyard,
+    token,
+    wonder,
+)
+from wondersmith.editor.printing.palette import STANDARD, Palette
 
 CARD = (65.0, 100.0)
 BOARD = (250.0, 110.0)
+TOKEN = (24.0, 24.0)
 
 
 @dataclass(frozen=True)
@@ -22,8 +33,8 @@ class Look:
     #: Keep text as text, which needs the font, rather than as outlines.
     live_text: bool = False
 
-    def canvas(self, size: tuple[float, float]) -> Canvas:
-        return Canvas(*size, low_ink=self.low_ink, live_text=self.live_text)
+    def canvas(self, size: tuple[float, float], palette: Palette = STANDARD) -> Canvas:
+        return Canvas(*size, low_ink=self.low_ink, live_text=self.live_text, palette=palette)
 
 
 _LAYOUTS: dict[Layout, Callable[[Canvas, Face], None]] = {
@@ -33,17 +44,18 @@ _LAYOUTS: dict[Layout, Callable[[Canvas, Face], None]] = {
     "shipyard": shipyard.draw,
     "die": die.draw,
     "dice-board": dice_board.draw,
+    "token": token.draw,
     "plain": plain.draw,
 }
 
 
 def size_of(face: Face, look: Look) -> tuple[float, float]:
     sizes = {"wonder": look.board, "shipyard": (260.0, 165.0), "dice-board": (260.0, 190.0)}
-    return sizes.get(face.layout, CARD)
+    return TOKEN if face.layout == "token" else sizes.get(face.layout, CARD)
 
 
 def draw_front(face: Face, look: Look) -> Drawing:
-    canvas = look.canvas(size_of(face, look))
+    canvas = look.canvas(size_of(face, look), face.palette)
     _LAYOUTS[face.layout](canvas, face)
     return canvas.finish(face.title, " ".join(filter(None, (part.text for part in face.walk()))))
 
@@ -65,6 +77,6 @@ def two_sided(faces: Iterable[Face]) -> list[tuple[Face, Face | None]]:
 
 
 def draw_back(face: Face, look: Look) -> Drawing:
-    canvas = look.canvas(size_of(face, look))
-    back.draw(canvas, face)
+    canvas = look.canvas(size_of(face, look), face.palette)
+    (token.draw if face.layout == "token" else back.draw)(canvas, face)
     return canvas.finish(f"Back of {back.label(face)}")

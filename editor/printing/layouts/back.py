@@ -4,7 +4,8 @@ from wondersmith.editor.printing.canvas import BLEED, Box, Canvas
 from wondersmith.editor.printing.face import Face, roman
 from wondersmith.editor.printing.layouts import ornament
 from wondersmith.editor.printing.lettering import Paragraph
-from wondersmith.editor.printing.palette import BRONZE, GOLD, PAPER, SEA, WHITE, Hue, hue, mix
+from wondersmith.editor.printing.palette import BRONZE, GOLD, PAPER, SEA, WHITE, Hue, mix
+from wondersmith.editor.printing.pictures import Picture
 
 _AGES = {1: Hue("#a5672f"), 2: Hue("#3f6f95"), 3: Hue("#6b4483")}
 _ISLANDS = {1: Hue("#2a9a9a"), 2: SEA, 3: Hue("#1d5687")}
@@ -14,16 +15,30 @@ _EMBLEMS = {"island": "island", "wonder": "stage", "shipyard": "anchor", "dice-b
 
 def label(face: Face) -> str:
     """The deck that a piece belongs to. Pieces with the same label and size share a back."""
+    own_back = face.colour if face.hue.back and not face.deck else ""
     name = face.deck.title() or (
         "Age" if face.layout == "card" and face.tier else face.kind.capitalize()
     )
-    return f"{name} {roman(face.tier)}" if face.tier else name
+    name = f"{name} {roman(face.tier)}" if face.tier else name
+    return f"{name} ({own_back})" if own_back else name
+
+
+def _paint(face: Face, own: Hue) -> Hue:
+    tiers = {"card": _AGES, "island": _ISLANDS}.get(face.layout, {})
+    usual = tiers.get(face.tier) or _BOARDS.get(face.layout) or face.palette.hue(face.kind)
+    return own if face.deck else usual
 
 
 def draw(canvas: Canvas, face: Face) -> None:
-    tiers = {} if face.deck else {"card": _AGES, "island": _ISLANDS}.get(face.layout, {})
-    colour = tiers.get(face.tier) or _BOARDS.get(face.layout) or hue(face.deck or face.kind)
+    own = canvas.hue(face.deck or face.colour)
     whole, (x, y) = canvas.box, canvas.box.centre
+    if isinstance(own.back, Picture) and not canvas.low_ink:
+        canvas.picture(own.back, whole.inset(-BLEED))
+        if face.tier:
+            canvas.circle(x, whole.bottom - 14, 7, BRONZE.dark, stroke=GOLD, stroke_width=0.5)
+            ornament.numeral(canvas, face.tier, x, whole.bottom - 14, 8, PAPER)
+        return
+    colour = Hue(own.back) if own.back and isinstance(own.back, str) else _paint(face, own)
     gilt = colour.main if canvas.low_ink else GOLD
     ornament.paper(canvas, whole, colour.dark)
     # The frame keeps well inside the cut, since no printer lines up two sides exactly.
@@ -41,6 +56,8 @@ def draw(canvas: Canvas, face: Face) -> None:
     ink = colour.dark if canvas.low_ink else PAPER
     if face.tier and face.layout != "island":
         ornament.numeral(canvas, face.tier, x, y, 22, ink)
+    elif face.deck:
+        canvas.mark(own.mark, x, y, 18, ink)
     else:
         canvas.icon(_EMBLEMS.get(face.layout, "star"), x, y, 25)
     caption = Box(frame.x + 3, y + 22, frame.width - 6, 10)

@@ -12,7 +12,7 @@ from wondersmith.editor.printing.face import Face, Link, Signs
 from wondersmith.editor.printing.layouts import ornament
 from wondersmith.editor.printing.layouts.signs import draw_column, draw_effects
 from wondersmith.editor.printing.lettering import Paragraph
-from wondersmith.editor.printing.palette import FAINT, INK, PAPER, SEA, WHITE, Hue, hue, mix
+from wondersmith.editor.printing.palette import FAINT, INK, PAPER, SEA, WHITE, Hue, mix
 
 MARGIN = 3.5
 _BAND = 21.5
@@ -29,7 +29,7 @@ def draw(canvas: Canvas, face: Face) -> None:
     icons = [sign.icon for effect in face.effects for sign in effect.signs]
     made = icons[:1] if face.colour in ("brown", "grey") else []
     at_sea = ["sea"] if {"advance", "naval", "raid", "explore"} & set(icons) else []
-    colour = hue(face.colour, hue(face.deck))
+    colour = face.hue
     _draw(canvas, face, colour, [*made, *at_sea, face.colour or "white"])
 
 
@@ -82,7 +82,7 @@ def head(canvas: Canvas, face: Face, colour: Hue) -> None:
     ink = ornament.title_strip(canvas, strip, colour)
     middle = strip.centre[1]
     if mark := colour.mark:
-        canvas.icon(mark, MARGIN + 2, middle, 3.8, ink)
+        canvas.mark(mark, MARGIN + 2, middle, 3.8, ink)
     if face.tier:
         ornament.numeral(canvas, face.tier, strip.right - MARGIN - 2, middle, 4, ink)
     canvas.write([Paragraph(face.title, "Bold")], strip.inset(10, 0.5), 4.7, "The name", ink)
@@ -134,7 +134,7 @@ def _chains(canvas: Canvas, face: Face, scene: Box) -> None:
 
 
 def _tag(canvas: Canvas, link: Link, lead: str, right: float, y: float) -> None:
-    colour = hue(link.colour)
+    colour = canvas.hue(link.colour)
     before = lettering.width(lead, "Regular", 2.6) + 0.8
     name = lettering.fit([Paragraph(link.name, "Bold")], 38 - before, 3.2, 2.7, lettering.SMALLEST)
     length = max((lettering.width(line.text, "Bold", line.size) for line in name.lines), default=0)
@@ -144,4 +144,4 @@ def _tag(canvas: Canvas, link: Link, lead: str, right: float, y: float) -> None:
     where = Box(pill.x + 1.6 + before, pill.y, length, 4)
     canvas.block(name, where, f"The name of the chained card '{link.name}'")
     canvas.circle(pill.right - 2, y, 2, colour.main)
-    canvas.icon(colour.mark or "mark-circle", pill.right - 2, y, 2.2, colour.text)
+    canvas.mark(colour.mark or "mark-circle", pill.right - 2, y, 2.2, colour.text)

@@ -10,7 +10,7 @@ from wondersmith.editor.printing.face import FINE_PRINT, Effect, Face, Sign
 from wondersmith.editor.printing.layouts import ornament
 from wondersmith.editor.printing.layouts.signs import draw_effects, draw_signs
 from wondersmith.editor.printing.lettering import Paragraph
-from wondersmith.editor.printing.palette import BRONZE, FAINT, GOLD, INK, PAPER, WHITE, Hue, hue
+from wondersmith.editor.printing.palette import BRONZE, FAINT, GOLD, INK, PAPER, WHITE, Hue
 
 _MARGIN, _GAP = 5.0, 2.0
 _HEADING = 5.6
@@ -117,7 +117,7 @@ def _column(canvas: Canvas, board: Face, panels: list[_Panel], column: Box) -> N
                 _frame(canvas, Face("", "treasury", emblem=(Sign("bank"),)), box, Hue("#b58a22")),
             )
             continue
-        colour = hue(building.colour, BRONZE)
+        colour = canvas.hue(building.colour, BRONZE)
         for tracks, row in zip(
             rows, _frame(canvas, building, box, colour).rows(len(rows)), strict=True
         ):
@@ -137,7 +137,7 @@ def _frame(canvas: Canvas, building: Face, box: Box, colour: Hue) -> Box:
     title = building.title
     canvas.write([Paragraph(title, "Bold")], name, 3.5, f"The name '{title}'", ink, "left")
     if colour.mark:
-        canvas.icon(colour.mark, head.right - 3.4, head.centre[1], 3, ink)
+        canvas.mark(colour.mark, head.right - 3.4, head.centre[1], 3, ink)
     for note in building.notes[:1]:
         tick = Box(head.right - 10.4, head.y + 1, 3.6, 3.6)
         canvas.rect(tick, WHITE, 0.6, stroke=INK, stroke_width=0.2)

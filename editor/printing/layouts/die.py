@@ -7,7 +7,7 @@ from wondersmith.editor.printing.face import Effect, Face
 from wondersmith.editor.printing.layouts import card, ornament
 from wondersmith.editor.printing.layouts.signs import draw_effects
 from wondersmith.editor.printing.lettering import Paragraph
-from wondersmith.editor.printing.palette import FAINT, INK, SAND, WHITE, Hue, hue
+from wondersmith.editor.printing.palette import FAINT, INK, SAND, WHITE, Hue
 
 _SIDE = 18.0
 _TAB = 3.0
@@ -17,12 +17,12 @@ _TURNS = {"n": 0, "e": 90, "s": 180, "w": 270}
 
 
 def draw(canvas: Canvas, face: Face) -> None:
-    colour = hue(face.colour)
+    colour = canvas.hue(face.colour)
     ornament.paper(canvas, canvas.box)
     strip, rest = canvas.box.split(12)
     ink = ornament.title_strip(canvas, strip, colour)
     if colour.mark:
-        canvas.icon(colour.mark, card.MARGIN + 2, 7, 3.8, ink)
+        canvas.mark(colour.mark, card.MARGIN + 2, 7, 3.8, ink)
     canvas.write([Paragraph(face.title, "Bold")], Box(9, 3, 47, 8), 4.7, "The name", ink)
 
     sides = ornament.at_most(canvas, face.parts, 20, "faces")
@@ -68,6 +68,6 @@ def draw_side(canvas: Canvas, side: Face, square: Box, colour: Hue) -> None:
     canvas.rect(square, WHITE if canvas.low_ink else colour.main, stroke=INK, stroke_width=0.2)
     ink = INK if canvas.low_ink else colour.text
     if colour.mark:
-        canvas.icon(colour.mark, square.x + 2, square.y + 2, 2.2, ink)
+        canvas.mark(colour.mark, square.x + 2, square.y + 2, 2.2, ink)
     shown = [Effect(side.name, side.emblem)] if side.emblem or not side.effects else side.effects
     draw_effects(canvas, shown, square.inset(1.6), square.width * 0.68, ink)

@@ -8,11 +8,11 @@ from wondersmith.editor.printing.face import Face
 from wondersmith.editor.printing.layouts import card, ornament
 from wondersmith.editor.printing.layouts.signs import draw_signs
 from wondersmith.editor.printing.lettering import Paragraph
-from wondersmith.editor.printing.palette import FAINT, hue
+from wondersmith.editor.printing.palette import FAINT
 
 
 def draw(canvas: Canvas, face: Face) -> None:
-    colour = hue(face.colour, hue(face.kind))
+    colour = canvas.hue(face.colour, canvas.hue(face.kind))
     ornament.paper(canvas, canvas.box)
     rest = Box(0, 29.5, canvas.box.width, canvas.box.height - 38)
     if face.picture and not canvas.low_ink:

@@ -5,7 +5,7 @@ from wondersmith.editor.printing.canvas import Box, Canvas
 from wondersmith.editor.printing.face import Face, Sign
 from wondersmith.editor.printing.layouts import ornament
 from wondersmith.editor.printing.layouts.signs import draw_effects, draw_sign, draw_signs
-from wondersmith.editor.printing.palette import FAINT, GOLD, INK, SEA, WHITE, Hue, hue, mix
+from wondersmith.editor.printing.palette import FAINT, GOLD, INK, SEA, WHITE, Hue, mix
 
 _MARGIN = 5.0
 _HARBOUR = 25.0
@@ -31,7 +31,7 @@ def draw(canvas: Canvas, face: Face) -> None:
 
 
 def _lane(canvas: Canvas, track: Face, lane: Box, longest: int) -> None:
-    colour = hue(track.colour)
+    colour = canvas.hue(track.colour)
     canvas.rect(
         lane, WHITE if canvas.low_ink else colour.main, 2.5, stroke=colour.main, stroke_width=0.5
     )

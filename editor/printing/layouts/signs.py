@@ -7,7 +7,7 @@ from wondersmith.editor.printing.artwork import art
 from wondersmith.editor.printing.canvas import Box, Canvas
 from wondersmith.editor.printing.face import Effect, Sign, Signs
 from wondersmith.editor.printing.lettering import Paragraph
-from wondersmith.editor.printing.palette import INK, hue
+from wondersmith.editor.printing.palette import INK
 
 # Lengths here are shares of an icon's height.
 _SMALL = 0.62
@@ -31,14 +31,14 @@ def draw_sign(canvas: Canvas, sign: Sign, x: float, y: float, size: float, ink: 
     if not sign.icon:
         canvas.text(sign.text, x, y, size * _TEXT, ink, "Bold")
         return
-    icon, colour = art(sign.icon), hue(sign.colour)
+    icon, colour = art(sign.icon), canvas.hue(sign.colour)
     canvas.icon(sign.icon, x, y, size, colour.main if sign.colour else "")
     if colour.mark and sign.icon == "card":
-        canvas.icon(colour.mark, x, y, size * 0.3, colour.text)
+        canvas.mark(colour.mark, x, y, size * 0.3, colour.text)
     elif colour.mark:
         corner = x - size * 0.34, y + size * 0.34
         canvas.circle(*corner, size * 0.16, colour.main, stroke=INK, stroke_width=size * 0.03)
-        canvas.icon(colour.mark, *corner, size * 0.19, colour.text)
+        canvas.mark(colour.mark, *corner, size * 0.19, colour.text)
     if slot := icon.slot:
         text = sign.text or slot.blank
         room = min(1, 0.95 / max(lettering.width(text, "Bold", 1), 0.1))

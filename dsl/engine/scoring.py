@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from wondersmith.dsl import limits
 from wondersmith.dsl.engine.runtime.state import PLAYERS, SHEETS, STEPS_LEFT, Function, State
-from wondersmith.dsl.program.bags import TooLargeError
+from wondersmith.dsl.program.effort import TooLargeError
 from wondersmith.dsl.program.pieces import Piece
 from wondersmith.dsl.program.plain import bare
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, ClassVar
 from weakref import WeakValueDictionary
 
 from wondersmith.dsl import limits
+from wondersmith.dsl.program.effort import TooLargeError as TooLargeError
 
 if TYPE_CHECKING:
     from wondersmith.dsl.program.pieces import Piece
@@ -18,10 +19,6 @@ Units = tuple[tuple["Piece", int], ...]
 Choice = tuple[Units, ...]
 #: A count that stands for as many as are wanted, and so neither grows nor shrinks.
 ENDLESS = limits.UNITS
-
-
-class TooLargeError(Exception):
-    """A value outgrew a limit. Whoever catches this knows the line."""
 
 
 def merge(*parts: Iterable[tuple[Piece, int]]) -> Units:

@@ -10,8 +10,8 @@ from typing import Any
 from wondersmith.dsl.engine.compiler import pyast
 from wondersmith.dsl.engine.runtime.state import Function, PlayError
 from wondersmith.dsl.errors import Place, WondersmithError, fault
-from wondersmith.dsl.program.bags import TooLargeError
 from wondersmith.dsl.program.behaviour import Signature
+from wondersmith.dsl.program.effort import TooLargeError
 from wondersmith.dsl.program.pieces import Piece
 
 _FILE = "<wonder>"

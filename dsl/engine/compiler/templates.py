@@ -35,6 +35,7 @@ TEMPLATES = {
     "any": "any(_0)",
     "all": "all(_0)",
     "max": "max(_0, default=_1)",
+    "max_list": "max(_0, default=_1)",
     "min": "min(_0, default=_1)",
     "first": "(_0 or (_1,))[0]",
     "last": "(_0 or (_1,))[-1]",
@@ -121,7 +122,9 @@ TEMPLATES = {
 #: Operations that can stop part of the way through a list, which then need not all be made.
 LAZILY = {"first": "next(_0, _1)", "any": "any(_0)", "all": "all(_0)"}
 #: Operations that take, after their values, what to give for an empty list.
-WITH_DEFAULT = frozenset({"max", "min", "first", "last", "item", "bag_sum", "at_random"})
+WITH_DEFAULT = frozenset(
+    {"max", "max_list", "min", "first", "last", "item", "bag_sum", "at_random"}
+)
 #: Where an operation takes a piece. `nothing` is there replaced by a piece with empty fields.
 OF_A_PIECE = {"holds": 1} | dict.fromkeys(
     (

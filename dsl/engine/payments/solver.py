@@ -7,7 +7,8 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from wondersmith.dsl import limits
-from wondersmith.dsl.program.bags import Bag, Choice, TooLargeError, Units, merge, order, subtract
+from wondersmith.dsl.program.bags import Bag, Choice, Units, merge, order, subtract
+from wondersmith.dsl.program.effort import TooLargeError
 from wondersmith.dsl.program.pieces import Piece
 
 #: A seat, or None for the bank.

@@ -17,8 +17,8 @@ from wondersmith.dsl.engine.runtime.state import (
     State,
     width,
 )
-from wondersmith.dsl.program.bags import TooLargeError
 from wondersmith.dsl.program.behaviour import Allowance, Amendment, Rule, Trigger, Variable
+from wondersmith.dsl.program.effort import TooLargeError
 from wondersmith.dsl.program.pieces import Piece
 
 if TYPE_CHECKING:

@@ -11,9 +11,10 @@ from wondersmith.dsl.engine.runtime import chance
 from wondersmith.dsl.engine.runtime.state import JOURNAL, STEPS_LEFT, PlayError, State
 from wondersmith.dsl.errors import Place
 from wondersmith.dsl.program import plain
-from wondersmith.dsl.program.bags import EMPTY, ENDLESS, Bag, TooLargeError, merge
+from wondersmith.dsl.program.bags import EMPTY, ENDLESS, Bag, merge
 from wondersmith.dsl.program.behaviour import Effect, Printed
 from wondersmith.dsl.program.code import Const, walk
+from wondersmith.dsl.program.effort import TooLargeError
 from wondersmith.dsl.program.pieces import Piece, in_order
 
 T = TypeVar("T")

@@ -45,7 +45,7 @@ class Actions:
             if line.word == "pick" and isinstance(line.node.value, tree.Name):
                 scope = scope.but(names={**scope.names, line.node.value.key: None})
             with self.names.reporting(here):
-                self.statements.childless(here)
+                here.refuse_body()
                 if picked := self._heading(action, line.node, here):
                     scope = scope.with_locals(picked)
         action.body += self.statements.block(body, scope.with_locals(action.payment))

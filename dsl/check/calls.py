@@ -1,14 +1,12 @@
 """`f(a, b)` and `a.f(b)`: a field, a rule, a variable or a built-in function."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from wondersmith.dsl.check import functions
 from wondersmith.dsl.check.conversions import convert
 from wondersmith.dsl.check.names import Names
 from wondersmith.dsl.check.scope import Argument, Scope
+from wondersmith.dsl.check.typer import Typer
 from wondersmith.dsl.errors import WondersmithError, listing
 from wondersmith.dsl.program.behaviour import Parameter, Rule, Signature, Variable
 from wondersmith.dsl.program.code import Ask, Const, Expr, Op, Read
@@ -16,9 +14,6 @@ from wondersmith.dsl.program.pieces import Field, Kind
 from wondersmith.dsl.program.types import NUMBER, PIECE, PLAYER, Type
 from wondersmith.dsl.syntax import tree
 from wondersmith.dsl.syntax.tree import Name, Node
-
-if TYPE_CHECKING:
-    from wondersmith.dsl.check.expressions import Expressions
 
 
 def ask(asked: Signature, arguments: tuple[Expr, ...]) -> Expr:
@@ -28,7 +23,7 @@ def ask(asked: Signature, arguments: tuple[Expr, ...]) -> Expr:
     return Ask(asked.type, asked, arguments)
 
 
-def call(typer: Expressions, node: tree.Call, scope: Scope, hint: Type | None) -> Expr:
+def call(typer: Typer, node: tree.Call, scope: Scope, hint: Type | None) -> Expr:
     name, first = node.name, node.arguments[0]
     if isinstance(scope.names.get(name.key), Argument) and len(node.arguments) == 1:
         player = convert(typer.infer(first, scope, PLAYER), PLAYER)
@@ -58,7 +53,7 @@ def call(typer: Expressions, node: tree.Call, scope: Scope, hint: Type | None) -
 
 
 def arguments(
-    typer: Expressions, called: Signature, node: tree.Call, scope: Scope, first: Expr | None = None
+    typer: Typer, called: Signature, node: tree.Call, scope: Scope, first: Expr | None = None
 ) -> tuple[Expr, ...]:
     """The values of a call, in order. On a piece, a leading player may be left to mean `me`."""
     parameters, nodes = called.parameters, node.arguments
@@ -125,7 +120,7 @@ def wrong_count(called: Signature, node: Node, scope: Scope) -> WondersmithError
 
 
 def _subject_hint(
-    typer: Expressions, call: tree.Call, declared: Sequence[Signature], scope: Scope
+    typer: Typer, call: tree.Call, declared: Sequence[Signature], scope: Scope
 ) -> Type | None:
     """Of the pieces that share a name, the one meant is one that has what is asked for."""
     node = call.arguments[0]
@@ -138,14 +133,14 @@ def _subject_hint(
     return PIECE if isinstance(node, tree.Text) else None
 
 
-def _kinds(typer: Expressions, type: Type, scope: Scope) -> list[Kind]:
+def _kinds(typer: Typer, type: Type, scope: Scope) -> list[Kind]:
     """A piece of unknown kind has the fields of every kind, empty where its own lacks them."""
     if type.name != "piece":
         return []
     return [type.kind] if type.kind else typer.names.visible(Kind, scope.pack)
 
 
-def _field(typer: Expressions, type: Type, name: Name, scope: Scope) -> Field | None:
+def _field(typer: Typer, type: Type, name: Name, scope: Scope) -> Field | None:
     for key in typer.names.spellings(name.key):
         for kind in _kinds(typer, type, scope):
             if key in kind.fields:
@@ -154,9 +149,7 @@ def _field(typer: Expressions, type: Type, name: Name, scope: Scope) -> Field | 
     return None
 
 
-def _unknown(
-    typer: Expressions, name: Name, subject: Expr | None, scope: Scope
-) -> WondersmithError:
+def _unknown(typer: Typer, name: Name, subject: Expr | None, scope: Scope) -> WondersmithError:
     declared = typer.names.visible((Rule, Variable), scope.pack)
     for each in declared:
         if each.name == name.key:

@@ -9,7 +9,6 @@ from wondersmith.dsl import limits
 from wondersmith.dsl.check import models
 from wondersmith.dsl.check.actions import Actions
 from wondersmith.dsl.check.declarations import Declarations
-from wondersmith.dsl.check.effects import never_spent
 from wondersmith.dsl.check.expressions import Expressions
 from wondersmith.dsl.check.headers import Headers
 from wondersmith.dsl.check.kinds import Kinds
@@ -96,14 +95,14 @@ class _Checker:
         self.program.invariants = [check for check, _ in self._each("invariant", self._check)]
         self._each("test", self._test)
         self._each("spelling", self._spelt_word)
-        self.program.diagnostics += never_spent(self.statements)
+        self.program.diagnostics += self.statements.allowances.never_spent()
 
         for pack in self.program.targets:
             if not pack.lines:
                 empty = Diagnostic("empty", "This pack is empty.", pack.place, "warning")
                 self.program.diagnostics.append(empty)
 
-        headers = Headers(self.statements)
+        headers = Headers(self.typer)
         self._each("pack", lambda _, scope: headers.read(scope))
         self.program.diagnostics += headers.combine()
         self.pieces.link_namesakes()
@@ -193,7 +192,7 @@ class _Checker:
     def _spelt_word(self, node: tree.Command, scope: Scope) -> None:
         match node.phrases:
             case (tree.Phrase(value=tree.Name() as standard),):
-                self.names.mention(standard, scope, *self.typer.words(standard.key, scope)[:1])
+                self.names.mention(standard, scope, *self.names.words(standard.key, scope)[:1])
 
     def _find_countable(self) -> None:
         """A word can follow `per` if an amendment of `tally` names it, or its kind."""
@@ -203,7 +202,7 @@ class _Checker:
             match scope.line.node:
                 case tree.Amend(rule=tree.Call(name=tree.Name(key="tally"), arguments=(_, thing))):
                     if isinstance(thing, tree.Name):
-                        found.update(self.typer.words(thing.key, scope)[:1])
+                        found.update(self.names.words(thing.key, scope)[:1])
                     elif isinstance(thing, tree.Labelled) and isinstance(thing.value, tree.Name):
                         kind = self.names.find(Kind, thing.value, scope)
                         found.update(word for word in words if word.kind is kind)

@@ -2,7 +2,7 @@
 
 import re
 
-from wondersmith.dsl.check.commands import make_optional
+from wondersmith.dsl.check.choices import make_optional
 from wondersmith.dsl.check.expressions import slots
 from wondersmith.dsl.check.scope import ME, THIS, Argument, Scope
 from wondersmith.dsl.check.statements import Statements

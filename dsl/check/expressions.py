@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterator
 from itertools import repeat
 
-from wondersmith.dsl import limits
-from wondersmith.dsl.check import calls, counting, operators
+from wondersmith.dsl.check import calls, operators
 from wondersmith.dsl.check.conversions import convert, is_of_kind, op
-from wondersmith.dsl.check.names import Names
-from wondersmith.dsl.check.scope import Argument, Scope
-from wondersmith.dsl.errors import WondersmithError, did_you_mean
+from wondersmith.dsl.check.scope import Scope
+from wondersmith.dsl.check.typer import Typer
+from wondersmith.dsl.errors import WondersmithError
 from wondersmith.dsl.program import types
 from wondersmith.dsl.program.behaviour import Rule, Variable
 from wondersmith.dsl.program.code import Const, Each, Expr, Gather, Op
@@ -42,34 +41,7 @@ _BUILT_IN: dict[str, Expr] = {
 }
 
 
-class Expressions:
-    def __init__(self, names: Names) -> None:
-        self.names = names
-        self.program = names.program
-        #: How many words and arguments the current line has expanded to.
-        self.expansions = 0
-
-    def check(self, node: Node, wanted: Type, scope: Scope) -> Expr:
-        return self.fit(self.infer(node, scope, wanted), wanted, node, scope)
-
-    def fit(self, value: Expr, wanted: Type, node: Node, scope: Scope) -> Expr:
-        fitted = convert(value, wanted)
-        if fitted is None:
-            message = f"This is {value.type.in_words()}, but {wanted.in_words()} is needed here."
-            if wanted is TRUTH and isinstance(value, Const) and value.type.kind:
-                message += " To allow several, write: x in [a, b]."
-            elif wanted.name == "bag" and value.type is NUMBER:
-                message += " Write after the number what it counts."
-            raise scope.fault("type", message, node)
-        return fitted
-
-    def constant(self, node: Node, wanted: Type, scope: Scope) -> object:
-        value = self.check(node, wanted, scope.but(mode="constant"))
-        if not isinstance(value, Const):
-            message = "A fixed value is needed here, not one that depends on the game."
-            raise scope.fault("not-constant", message, node)
-        return value.value
-
+class Expressions(Typer):
     def infer(self, node: Node, scope: Scope, hint: Type | None = None) -> Expr:
         match node:
             case tree.Number():
@@ -89,7 +61,7 @@ class Expressions:
             case tree.Binary():
                 return operators.binary(self, node, scope, hint)
             case tree.Per():
-                return counting.per(self, node, scope)
+                return operators.per(self, node, scope)
             case tree.Conditional():
                 type, values = self._alike((node.value, node.otherwise), scope, hint)
                 return Op(type, "if", (self.check(node.condition, TRUTH, scope), *values))
@@ -127,18 +99,6 @@ class Expressions:
             each = Each(local, source, is_of_kind(local, kind))
         return each, scope.with_locals(each.local)
 
-    def sequence(self, node: Node, scope: Scope, hint: Type | None = None) -> Expr:
-        items = tree.listed(node)
-        if items and all(isinstance(i, tree.Text) and self.names.named(i.value) for i in items):
-            hint = hint or list_of(PIECE)
-        value = self.infer(node, scope, hint)
-        if value.type.name in ("piece", "player"):
-            return op(list_of(value.type), "list", value)
-        if value.type.name != "list":
-            message = f"This is {value.type.in_words()}, but a list is needed here."
-            raise scope.fault("type", message, node)
-        return value
-
     def template(self, node: tree.Text, scope: Scope) -> list[Expr]:
         """The parts of a text with `{values}` in it."""
         parts: list[Expr] = []
@@ -150,28 +110,12 @@ class Expressions:
                 parts.append(Const(TEXT, part))
         return parts
 
-    def words(self, key: str, scope: Scope) -> list[Piece]:
-        return [piece for piece in self.names.pieces(key, scope.pack) if piece.kind.word]
-
-    def named_pieces(self, node: tree.Text, scope: Scope, wanted: Type) -> list[Piece]:
-        """The pieces that a name in quotation marks may mean, the likeliest first."""
-        for title in self.names.spellings(node.value.lower())[:2]:
-            found = [p for p in self.names.pieces(title, scope.pack) if wanted.accepts(p.kind.type)]
-            if found:
-                self.names.mention(node, scope, *_namesakes(found))
-                return found
-        if node.value.lower() in self.names.broken:
-            raise WondersmithError
-        known = [p.title for p in self.names.all_pieces(scope.pack) if wanted.accepts(p.kind.type)]
-        message = f"There is no {wanted} '{node.value}'.{did_you_mean(node.value, sorted(known))}"
-        raise scope.fault("unknown-piece", message, node)
-
     def _text(self, node: tree.Text, scope: Scope, hint: Type | None) -> Expr:
         if hint and hint.name == "bag" and scope.mode == "constant":
             code = node.value if node.value.strip() else "nothing"
             return self._embedded(code, node.at + 1, scope, hint)
         if hint and hint.element.name == "piece":
-            return _piece(self.named_pieces(node, scope, hint.element)[0])
+            return _piece(self.names.named_pieces(node, scope, hint.element)[0])
         if scope.mode == "constant" or "{" not in node.value:
             return Const(TEXT, node.value)
         return Op(TEXT, "format", tuple(self.template(node, scope)))
@@ -205,25 +149,6 @@ class Expressions:
         self.names.mention(name, scope, *targets, spelling=spelling)
         return value
 
-    def bound(self, name: Name, scope: Scope, me: Expr | None = None) -> Expr:
-        """The value of a local, or of an effect's argument as seen by `me`."""
-        value = scope.names[name.key]
-        if value is None:
-            raise WondersmithError
-        local = value.local if isinstance(value, Argument) else value
-        self.names.mention(name, scope, local, spelling=name.key)
-        if not isinstance(value, Argument):
-            return value
-        self.expand(scope)
-        seen = value.scope.but(me=me) if me else value.scope
-        return self.check(value.node, local.type, seen.but(mode=scope.mode))
-
-    def expand(self, scope: Scope) -> None:
-        self.expansions += 1
-        if scope.depth > limits.NESTING or self.expansions > limits.EXPANSIONS:
-            message = "This never stops expanding. Does a word use itself?"
-            raise (scope.user or scope).fault("limit", message)
-
     def _meanings(self, name: Name, scope: Scope) -> Iterator[tuple[Expr, str, list[Target]]]:
         """Each value that a name may have, with its standard spelling and what declares it."""
         if value := {"me": scope.me, "this": scope.this}.get(name.key):
@@ -235,7 +160,7 @@ class Expressions:
                         yield calls.ask(asked, ()), key, [asked]
                     elif scope.me and asked.per_player and len(asked.parameters) == 1:
                         yield calls.ask(asked, (scope.me,)), key, [asked]
-            for piece in self.words(key, scope):
+            for piece in self.names.words(key, scope):
                 yield _piece(piece), bare(piece), [piece]
             if key == name.key and key in _BUILT_IN:
                 yield _BUILT_IN[key], key, []
@@ -268,7 +193,7 @@ class Expressions:
         wanted = hint if hint and hint.name == "bag" else bag_of(PIECE)
         unit = self.check(node.unit, wanted, scope.but(mode="constant"))
         for key in self.names.spellings(node.unit.key):
-            if words := self.words(key, scope):
+            if words := self.names.words(key, scope):
                 word = next((w for w in words if unit.type.element.accepts(w.kind.type)), words[0])
                 self.names.mention(node.unit, scope, word, spelling=bare(word, node.count))
                 break
@@ -328,11 +253,6 @@ def _piece(piece: Piece) -> Const:
     if piece.members:
         return Const(list_of(piece.kind.type), piece.members)
     return Const(piece.kind.type, piece)
-
-
-def _namesakes(found: list[Piece]) -> list[Piece]:
-    """The likeliest piece, and those of its pack and kind that bear its name too."""
-    return [each for each in found if (each.pack, each.kind) == (found[0].pack, found[0].kind)]
 
 
 def _spread(value: Expr) -> list[Expr]:

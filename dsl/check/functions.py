@@ -1,13 +1,11 @@
 """The types of the built-in functions. docs/language.md says what each one gives."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from wondersmith.dsl.check import move_patterns
 from wondersmith.dsl.check.conversions import op
 from wondersmith.dsl.check.scope import Scope
+from wondersmith.dsl.check.typer import Typer
 from wondersmith.dsl.errors import listing
 from wondersmith.dsl.program.behaviour import Effect
 from wondersmith.dsl.program.code import Const, Expr, Op
@@ -28,9 +26,6 @@ from wondersmith.dsl.program.types import (
     list_of,
 )
 from wondersmith.dsl.syntax import tree
-
-if TYPE_CHECKING:
-    from wondersmith.dsl.check.expressions import Expressions
 
 #: Stands for whatever the first value is, or holds.
 T = Type("any")
@@ -107,7 +102,7 @@ _CHANCY = ("at_random", "shuffled")
 _ABOUT_PIECES = {"holds", "holds_any", "namesakes", "unseen", "bag_sum", "one_of"}
 
 
-def call(typer: Expressions, node: tree.Call, scope: Scope, hint: Type | None) -> Expr:
+def call(typer: Typer, node: tree.Call, scope: Scope, hint: Type | None) -> Expr:
     key = node.name.key
     if key in _SPECIAL:
         return _SPECIAL[key](typer, node, scope)
@@ -136,7 +131,7 @@ def _hint(forms: list[Form], hint: Type | None) -> Type | None:
 
 
 def _apply(
-    typer: Expressions, form: Form, first: Expr, node: tree.Call, scope: Scope, last: bool
+    typer: Typer, form: Form, first: Expr, node: tree.Call, scope: Scope, last: bool
 ) -> Expr | None:
     name, parameters, result = form
     item = _unify(parameters[0], first.type) or _innermost(first.type)
@@ -153,14 +148,14 @@ def _apply(
     return op(_fill(result, item), name, *(typer.fit(*pair, scope) for pair in pairs))
 
 
-def _holder(typer: Expressions, part: Type) -> Type:
+def _holder(typer: Typer, part: Type) -> Type:
     """The kind that a part is written inside, if there is only one."""
     kinds = typer.program.kinds
     holders = [k for k in kinds if any(f.nested and f.type.item == part for f in k.fields.values())]
     return holders[0].type if len(holders) == 1 else PIECE
 
 
-def _row(typer: Expressions) -> Type:
+def _row(typer: Typer) -> Type:
     return typer.program.core(typer.program.kinds, "row").type
 
 
@@ -191,7 +186,7 @@ def _plain(type: Type) -> Type:
     return _fill(type, Type("value"))
 
 
-def _by_chance(typer: Expressions, shuffle: Expr, node: tree.Call, scope: Scope) -> Expr:
+def _by_chance(typer: Typer, shuffle: Expr, node: tree.Call, scope: Scope) -> Expr:
     """A stream of chance that is not named is named by its line's pack and text."""
     if scope.mode not in ("procedure", "test"):
         message = "A rule or a check must give the same answer each time, so it cannot use chance."
@@ -203,7 +198,7 @@ def _by_chance(typer: Expressions, shuffle: Expr, node: tree.Call, scope: Scope)
     return Op(shuffle.type, shuffle.name, (*shuffle.arguments, Const(TEXT, stream)))
 
 
-def _every(typer: Expressions, node: tree.Call, scope: Scope) -> Expr:
+def _every(typer: Typer, node: tree.Call, scope: Scope) -> Expr:
     match node.arguments:
         case (tree.Name() as name,):
             kind = typer.names.need(Kind, name, scope)
@@ -211,7 +206,7 @@ def _every(typer: Expressions, node: tree.Call, scope: Scope) -> Expr:
     raise scope.fault("arguments", "'every' takes the name of a kind.", node.name)
 
 
-def _printed(typer: Expressions, node: tree.Call, scope: Scope) -> Expr:
+def _printed(typer: Typer, node: tree.Call, scope: Scope) -> Expr:
     match node.arguments:
         case (piece, tree.Name() as name):
             word = typer.names.need(Effect, name, scope)
@@ -221,14 +216,14 @@ def _printed(typer: Expressions, node: tree.Call, scope: Scope) -> Expr:
     raise scope.fault("arguments", "'printed' takes a piece and an effect word.", node.name)
 
 
-def _ways(typer: Expressions, node: tree.Call, scope: Scope) -> Expr:
+def _ways(typer: Typer, node: tree.Call, scope: Scope) -> Expr:
     if scope.mode != "test" or len(node.arguments) != 1:
         raise scope.fault("arguments", f"'{node.name.key}' takes one move, in a test.", node.name)
     ways = Op(NUMBER, "ways", (move_patterns.pattern(typer, node.arguments[0], scope),))
     return ways if node.name.key == "ways" else Op(TRUTH, ">", (ways, Const(NUMBER, 0)))
 
 
-_SPECIAL: dict[str, Callable[[Expressions, tree.Call, Scope], Expr]] = {
+_SPECIAL: dict[str, Callable[[Typer, tree.Call, Scope], Expr]] = {
     "can": _ways,
     "every": _every,
     "printed": _printed,

@@ -5,7 +5,7 @@ from typing import Any, cast
 
 from wondersmith.dsl import limits
 from wondersmith.dsl.check.scope import Scope
-from wondersmith.dsl.check.statements import Statements
+from wondersmith.dsl.check.typer import Typer
 from wondersmith.dsl.errors import Diagnostic, WondersmithError, listing
 from wondersmith.dsl.program.behaviour import Procedure
 from wondersmith.dsl.program.pieces import Pack, fold
@@ -18,11 +18,10 @@ _FIELDS = ("uses", "players", "setup", "resume", "format", *ABOUT)
 
 
 class Headers:
-    def __init__(self, statements: Statements) -> None:
-        self.statements = statements
-        self.typer = statements.typer
-        self.names = statements.names
-        self.program = statements.program
+    def __init__(self, typer: Typer) -> None:
+        self.typer = typer
+        self.names = typer.names
+        self.program = typer.program
         self._counts: dict[Pack, tuple[tuple[int, ...], Scope]] = {}
         self._phases: dict[str, dict[Pack, tuple[Procedure, Scope]]] = {"setup": {}, "resume": {}}
 
@@ -45,7 +44,7 @@ class Headers:
         if key in ABOUT:
             scope.pack.about[key] = ", ".join(self._values(value, TEXT, scope))
         elif key in self._phases:
-            phase = self.statements.phase(value, scope)
+            phase = self.names.phase(value, scope)
             self._phases[key][scope.pack], scope.pack.game[key] = (phase, scope), phase.name
         elif key == "players":
             counts = tuple(sorted(set(self._values(value, NUMBER, scope))))

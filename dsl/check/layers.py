@@ -25,7 +25,7 @@ class Layers:
 
     def remove(self, node: tree.Layer, scope: Scope) -> None:
         if scope.line.clause.condition:
-            self.pieces.statements.childless(scope)
+            scope.refuse_body()
             self._sweep(node, scope)
             return
         targets, rest = self._targets(node, scope)
@@ -80,7 +80,7 @@ class Layers:
         if not isinstance(node.target, tree.Text):
             message = f"Say which {kind.name}: by \"name\", or by a condition after 'if'."
             raise scope.fault("syntax", message, node.target or node)
-        named = self.typer.named_pieces(node.target, scope, kind.type)
+        named = self.names.named_pieces(node.target, scope, kind.type)
         # `remove` prefers other packs' pieces, so that a pack can put a new one in their place.
         if node.verb == "remove":
             named = [piece for piece in named if piece.pack is not scope.pack] or named

@@ -1,10 +1,7 @@
 """A move as a test writes it: `me.play("Ace", left: 2)`."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from wondersmith.dsl.check.scope import Scope
+from wondersmith.dsl.check.typer import Typer
 from wondersmith.dsl.errors import WondersmithError
 from wondersmith.dsl.program.behaviour import Action
 from wondersmith.dsl.program.code import Const, Expr, Op
@@ -12,21 +9,18 @@ from wondersmith.dsl.program.types import NOTHING, NUMBER, PLAYER, TEXT, Type, l
 from wondersmith.dsl.syntax import tree
 from wondersmith.dsl.syntax.tree import Node
 
-if TYPE_CHECKING:
-    from wondersmith.dsl.check.expressions import Expressions
-
 MOVE = Type("move")
 _IMPLIED = ("choose", "skip")
 
 
-def actions_named(typer: Expressions, node: Node, scope: Scope) -> list[Action]:
+def actions_named(typer: Typer, node: Node, scope: Scope) -> list[Action]:
     if not isinstance(node, tree.Call) or not node.dotted:
         return []
     actions = typer.program.actions
     return [a for a in actions if a.name == node.name.key and a.pack in scope.pack.sees]
 
 
-def pattern(typer: Expressions, node: Node, scope: Scope) -> Expr:
+def pattern(typer: Typer, node: Node, scope: Scope) -> Expr:
     """Evaluates to the `Pattern` of engine/matching.py."""
     if not isinstance(node, tree.Call) or not node.dotted:
         raise scope.fault("move", "Write a move as who.action(values): me.skip, say.", node)
@@ -43,7 +37,7 @@ def pattern(typer: Expressions, node: Node, scope: Scope) -> Expr:
 
 
 def _wish(
-    typer: Expressions, actions: list[Action], position: int, node: Node, mover: Expr, scope: Scope
+    typer: Typer, actions: list[Action], position: int, node: Node, mover: Expr, scope: Scope
 ) -> list[Expr]:
     if not isinstance(node, tree.Labelled):
         types = [action.picks[position].type for action in actions if position < len(action.picks)]
@@ -66,7 +60,7 @@ def _wish(
     return [Op(list_of(PLAYER), "list", (payee,)), typer.check(node.value, NUMBER, scope)]
 
 
-def _value(typer: Expressions, node: Node, types: list[Type], scope: Scope) -> Expr:
+def _value(typer: Typer, node: Node, types: list[Type], scope: Scope) -> Expr:
     """Actions may share a name, so the value need suit only one of them."""
     if isinstance(node, tree.Number):
         return Const(NUMBER, node.value)

@@ -8,12 +8,12 @@ from wondersmith.dsl import limits
 from wondersmith.dsl.check.scope import Scope
 from wondersmith.dsl.errors import Diagnostic, Place, WondersmithError, did_you_mean
 from wondersmith.dsl.program.bags import TooLargeError
-from wondersmith.dsl.program.behaviour import Rule, Variable
+from wondersmith.dsl.program.behaviour import Procedure, Rule, Variable
 from wondersmith.dsl.program.code import Local
 from wondersmith.dsl.program.pieces import Declared, Pack, Piece, fold
 from wondersmith.dsl.program.program import Mention, Program, Target
 from wondersmith.dsl.program.types import Type
-from wondersmith.dsl.syntax.tree import Name, Text
+from wondersmith.dsl.syntax.tree import Name, Node, Text
 
 D = TypeVar("D", bound=Declared)
 
@@ -101,6 +101,12 @@ class Names:
             raise self.unknown(sort.__name__.lower(), name, known, scope)
         return found
 
+    def phase(self, node: Node, scope: Scope) -> Procedure:
+        phase = self.need(Procedure, node, scope) if isinstance(node, Name) else None
+        if phase is None or not phase.phase:
+            raise scope.fault("type", "The name of a phase is needed here.", node)
+        return phase
+
     def visible(self, sort: type[D] | tuple[type[D], ...], pack: Pack) -> list[D]:
         every = (each for declared in self._declared.values() for each in declared)
         return [each for each in every if isinstance(each, sort) and _sees(pack, each)]
@@ -115,6 +121,22 @@ class Names:
         if len(found) > 1:
             found.sort(key=lambda piece: (piece.removed_by is not None, piece.pack is not pack))
         return found
+
+    def words(self, key: str, scope: Scope) -> list[Piece]:
+        return [piece for piece in self.pieces(key, scope.pack) if piece.kind.word]
+
+    def named_pieces(self, node: Text, scope: Scope, wanted: Type) -> list[Piece]:
+        """The pieces that a name in quotation marks may mean, the likeliest first."""
+        for title in self.spellings(node.value.lower())[:2]:
+            found = [p for p in self.pieces(title, scope.pack) if wanted.accepts(p.kind.type)]
+            if found:
+                self.mention(node, scope, *_namesakes(found))
+                return found
+        if node.value.lower() in self.broken:
+            raise WondersmithError
+        known = [p.title for p in self.all_pieces(scope.pack) if wanted.accepts(p.kind.type)]
+        message = f"There is no {wanted} '{node.value}'.{did_you_mean(node.value, sorted(known))}"
+        raise scope.fault("unknown-piece", message, node)
 
     def all_pieces(self, pack: Pack) -> set[Piece]:
         return {p for named in self._pieces.values() for p in named if p.pack in pack.sees}
@@ -178,6 +200,11 @@ class _Reporting(NamedTuple):
             raise error from None
         self.names.report(error)
         return True
+
+
+def _namesakes(found: list[Piece]) -> list[Piece]:
+    """The likeliest piece, and those of its pack and kind that bear its name too."""
+    return [each for each in found if (each.pack, each.kind) == (found[0].pack, found[0].kind)]
 
 
 def _sees(pack: Pack, declared: Declared) -> bool:

@@ -1,16 +1,27 @@
-"""Operators. What one means depends on its operands: `+` adds numbers, lists or bags."""
+"""Operators, and `per`. What one means depends on its operands: `+` adds numbers, lists or bags."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+from functools import reduce
 
 from wondersmith.dsl.check.conversions import convert, op
 from wondersmith.dsl.check.scope import Scope
-from wondersmith.dsl.program.code import Const, Expr, Op
+from wondersmith.dsl.check.typer import Typer
+from wondersmith.dsl.program.code import (
+    Ask,
+    Const,
+    Each,
+    Expr,
+    Gather,
+    Local,
+    Op,
+    Per,
+)
+from wondersmith.dsl.program.pieces import Piece
+from wondersmith.dsl.program.plain import bare
 from wondersmith.dsl.program.types import (
     NOTHING,
     NUMBER,
     PIECE,
+    PLAYER,
     TRUTH,
     Type,
     bag_of,
@@ -18,10 +29,7 @@ from wondersmith.dsl.program.types import (
     list_of,
 )
 from wondersmith.dsl.syntax import tree
-from wondersmith.dsl.syntax.tree import Node
-
-if TYPE_CHECKING:
-    from wondersmith.dsl.check.expressions import Expressions
+from wondersmith.dsl.syntax.tree import Name, Node
 
 _MEANINGS = {
     ("number", "+"): "+",
@@ -39,13 +47,13 @@ _MEANINGS = {
 }
 
 
-def unary(typer: Expressions, node: tree.Unary, scope: Scope) -> Expr:
+def unary(typer: Typer, node: tree.Unary, scope: Scope) -> Expr:
     if node.operator == "not":
         return Op(TRUTH, "not", (typer.check(node.operand, TRUTH, scope),))
     return op(NUMBER, "negate", typer.check(node.operand, NUMBER, scope))
 
 
-def binary(typer: Expressions, node: tree.Binary, scope: Scope, hint: Type | None) -> Expr:
+def binary(typer: Typer, node: tree.Binary, scope: Scope, hint: Type | None) -> Expr:
     match node.operator:
         case "and" | "or":
             return _logical(typer, node, scope, hint)
@@ -72,7 +80,7 @@ def binary(typer: Expressions, node: tree.Binary, scope: Scope, hint: Type | Non
 
 
 def apply(
-    typer: Expressions,
+    typer: Typer,
     left: Expr,
     operator: str,
     node: Node,
@@ -94,7 +102,7 @@ def apply(
     return op(left.type if operator in ("*", "-") else wanted, name, left, right)
 
 
-def _product(typer: Expressions, node: tree.Binary, scope: Scope, hint: Type | None) -> Expr:
+def _product(typer: Typer, node: tree.Binary, scope: Scope, hint: Type | None) -> Expr:
     left = typer.infer(node.left, scope, NUMBER)
     if left.type is not NUMBER:
         return apply(typer, _as_bag(typer, left, node.left, scope), "*", node.right, scope)
@@ -105,11 +113,11 @@ def _product(typer: Expressions, node: tree.Binary, scope: Scope, hint: Type | N
     return op(bag.type, "bag_times", bag, left)
 
 
-def _as_bag(typer: Expressions, value: Expr, node: Node, scope: Scope) -> Expr:
+def _as_bag(typer: Typer, value: Expr, node: Node, scope: Scope) -> Expr:
     return typer.fit(value, bag_of(PIECE), node, scope)
 
 
-def _logical(typer: Expressions, node: tree.Binary, scope: Scope, hint: Type | None) -> Expr:
+def _logical(typer: Typer, node: tree.Binary, scope: Scope, hint: Type | None) -> Expr:
     sides = node.left, node.right
     if hint and hint.name == "list":
         return op(hint, "join", *(typer.check(side, hint, scope) for side in sides))
@@ -122,7 +130,7 @@ def _logical(typer: Expressions, node: tree.Binary, scope: Scope, hint: Type | N
     return Op(TRUTH, node.operator, tuple(typer.check(side, TRUTH, scope) for side in sides))
 
 
-def _test(typer: Expressions, operator: str, node: tree.Binary, scope: Scope) -> Expr:
+def _test(typer: Typer, operator: str, node: tree.Binary, scope: Scope) -> Expr:
     if operator.strip() == "is":
         return equal(typer, typer.infer(node.left, scope), node.right, scope)
     if isinstance(node.right, tree.Items):
@@ -142,7 +150,7 @@ def _test(typer: Expressions, operator: str, node: tree.Binary, scope: Scope) ->
     return Op(TRUTH, "in", (item, among))
 
 
-def equal(typer: Expressions, left: Expr, node: Node, scope: Scope) -> Expr:
+def equal(typer: Typer, left: Expr, node: Node, scope: Scope) -> Expr:
     """`left is node`. A piece is a name if it bears it, and is a group if it belongs to it."""
     if isinstance(node, tree.Text) and left.type.name == "piece":
         return Op(TRUTH, "in", (left, _all_named(typer, node, left.type, scope)))
@@ -154,6 +162,61 @@ def equal(typer: Expressions, left: Expr, node: Node, scope: Scope) -> Expr:
     return Op(TRUTH, "==", (left, right))
 
 
-def _all_named(typer: Expressions, node: tree.Text, wanted: Type, scope: Scope) -> Expr:
-    first = typer.named_pieces(node, scope, wanted)[0]
+def _all_named(typer: Typer, node: tree.Text, wanted: Type, scope: Scope) -> Expr:
+    first = typer.names.named_pieces(node, scope, wanted)[0]
     return Const(list_of(wanted), (first, *typer.names.named(node.value)))
+
+
+def per(typer: Typer, node: tree.Per, scope: Scope) -> Expr:
+    """`2 per THINGS in PLACES` is short for a sum over the core rule `tally`."""
+    each = typer.check(node.each, NUMBER, scope)
+    head = node.things[0]
+    sets = isinstance(head, tree.Of) and head.head.key in ("set", "sets")
+    nodes = head.items if sets and isinstance(head, tree.Of) else node.things
+    things = _distinct([thing for item in nodes for thing in _things(typer, item, scope)])
+    places = tuple(typer.check(place, list_of(PLAYER), scope) for place in node.places)
+    if not places and scope.me is None:
+        raise scope.fault("type", "Say whose things are counted, as in 'per ... in p'.", node)
+    own = [op(list_of(PLAYER), "list", scope.me)] if scope.me else []
+    players = reduce(lambda a, b: op(a.type, "join", a, b), places or own)
+    counts = [_count(typer, size, thing, players) for size, thing in things]
+    count = reduce(lambda a, b: op(NUMBER, "smaller" if sets else "+", a, b), counts)
+    return Per(NUMBER, each, things, sets, places, op(NUMBER, "*", each, count))
+
+
+def _count(typer: Typer, size: int, thing: Expr, players: Expr) -> Expr:
+    tally = typer.program.core(typer.program.rules, "tally")
+    count: Expr
+    if isinstance(players, Op) and players.name == "list" and len(players.arguments) == 1:
+        count = Ask(NUMBER, tally, (players.arguments[0], thing))
+    else:
+        player = Local(PLAYER, "player")
+        everyone = Each(player, Op(players.type, "distinct", (players,)))
+        tallies = Gather(list_of(NUMBER), Ask(NUMBER, tally, (player, thing)), (everyone,))
+        count = Op(NUMBER, "sum", (tallies,))
+    return count if size == 1 else Op(NUMBER, "/", (count, Const(NUMBER, size)))
+
+
+def _things(typer: Typer, node: Node, scope: Scope) -> list[tuple[int, Expr]]:
+    size, name = (node.count, node.unit) if isinstance(node, tree.Quantity) else (1, node)
+    if not size:
+        raise scope.fault("division", "Nothing can be counted in groups of zero.", node)
+    if not isinstance(name, Name) or name.key in scope.names:
+        return [(size, typer.check(name, PIECE, scope))]
+    return [(size, Const(piece.kind.type, piece)) for piece in _counted(typer, name, size, scope)]
+
+
+def _counted(typer: Typer, name: Name, size: int, scope: Scope) -> tuple[Piece, ...]:
+    countable = typer.program.countable
+    for key in typer.names.spellings(name.key):
+        for piece in typer.names.words(key, scope):
+            if piece in countable:
+                typer.names.mention(name, scope, piece, spelling=bare(piece, size))
+                return piece.members or (piece,)
+    known = [bare(piece) for piece in countable if piece.pack in scope.pack.sees]
+    raise typer.names.unknown("thing to count called", name, known, scope)
+
+
+def _distinct(things: list[tuple[int, Expr]]) -> tuple[tuple[int, Expr], ...]:
+    keyed = {thing.value if isinstance(thing, Const) else thing: (n, thing) for n, thing in things}
+    return tuple(keyed.values())

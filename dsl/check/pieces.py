@@ -163,7 +163,7 @@ class Pieces:
 
     def _set(self, piece: Piece, node: tree.Field, scope: Scope, touched: dict[str, Line]) -> None:
         field = self.field(piece.kind, node, scope)
-        self.statements.childless(scope)
+        scope.refuse_body()
         if scope.line.clause.condition or scope.line.clause.once:
             raise scope.fault("misplaced", "A condition goes on an effect, not on a field.")
         if field.name in touched:

@@ -41,7 +41,7 @@ def _step(checker: Statements, scope: Scope) -> Step:
     line, typer = scope.line, checker.typer
     step = Step(line.locate(line.node.at))
     if line.clause.step == "then":
-        checker.childless(scope)
+        scope.refuse_body()
         fact = typer.check(line.node, TRUTH, scope)
         step.fact = scope.rule([], fact)
         match fact:

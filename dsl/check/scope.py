@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -103,5 +103,36 @@ class Scope:
         file = files.index(place.file) if place.file in files else len(files)
         return origin.pack.rank, file * 10_000_000 + place.line
 
+    def deferred(self, printed: Printed | None) -> Scope:
+        """The scope of a block that runs later or many times, where nothing can be lasting."""
+        children = printed.children if printed else None
+        return self.but(lasting=None, guards=(), allowance=None, printed=children)
+
+    def record(self, printed: Printed) -> Printed | None:
+        if self.printed is None:
+            return None
+        self.printed.append(printed)
+        return printed
+
+    def body(self) -> list[Line]:
+        if not self.line.children:
+            raise self.fault("indent", "Indent under this line what it should do.")
+        return self.line.children
+
+    def refuse_body(self) -> None:
+        if self.line.children:
+            message = "This line is indented under one that takes no lines of its own."
+            raise self.but(line=self.line.children[0]).fault("indent", message)
+
+    def refuse_if_pure(self) -> None:
+        """For a line that changes the game."""
+        if self.mode in ("rule", "check"):
+            message = f"A {self.mode} only looks at the game: it cannot change anything."
+            raise self.fault("impure", message)
+
     def fault(self, code: str, message: str, node: Node | None = None) -> WondersmithError:
         return fault(code, message, self.line.locate(node.at) if node else self.line.place)
+
+
+#: Checks the lines that are nested in another.
+BlockChecker = Callable[[list[Line], Scope], Block]

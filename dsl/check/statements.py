@@ -1,16 +1,16 @@
 """Checks blocks of lines: control flow, assignments and calls."""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
-from wondersmith.dsl.check import calls, commands, effects, operators
+from wondersmith.dsl.check import calls, choices, commands, lasting, operators, words
+from wondersmith.dsl.check.allowances import Allowances, unspent
 from wondersmith.dsl.check.conversions import all_of
 from wondersmith.dsl.check.expressions import Expressions
 from wondersmith.dsl.check.scope import Scope
 from wondersmith.dsl.errors import WondersmithError, listing
 from wondersmith.dsl.program import code
-from wondersmith.dsl.program.behaviour import Allowance, Effect, Printed, Procedure, Rule, Variable
+from wondersmith.dsl.program.behaviour import Effect, Printed, Procedure, Variable
 from wondersmith.dsl.program.code import Block, Expr, Local, Op, Read
 from wondersmith.dsl.program.pieces import Kind
 from wondersmith.dsl.program.types import NOTHING, TRUTH
@@ -23,10 +23,8 @@ class Statements:
         self.typer = typer
         self.names = typer.names
         self.program = typer.program
-        #: How many allowances are named after each piece or pack.
-        self.labels: Counter[str] = Counter()
-        #: The allowances that some line uses up, and the rules that some line spends.
-        self.spent: set[Allowance | Rule] = set()
+        self.allowances = Allowances(typer.names)
+        self.choices = choices.Choices(typer, self.allowances, self.block)
 
     def block(self, lines: list[Line], scope: Scope) -> Block:
         block: Block = []
@@ -60,35 +58,11 @@ class Statements:
             after_fault = self.names.faults > faults
         return block
 
-    def inner(self, scope: Scope, printed: Printed | None) -> Scope:
-        """The scope of a block that runs later or many times, where nothing can be lasting."""
-        children = printed.children if printed else None
-        return scope.but(lasting=None, guards=(), allowance=None, printed=children)
-
-    def record(self, scope: Scope, printed: Printed) -> Printed | None:
-        if scope.printed is None:
-            return None
-        scope.printed.append(printed)
-        return printed
-
-    def act(self, scope: Scope) -> None:
-        """Refuse a line that changes the game, where only a question may be asked."""
-        if scope.mode in ("rule", "check"):
-            message = f"A {scope.mode} only looks at the game: it cannot change anything."
-            raise scope.fault("impure", message)
-
-    def childless(self, scope: Scope) -> None:
-        if scope.line.children:
-            message = "This line is indented under one that takes no lines of its own."
-            raise scope.but(line=scope.line.children[0]).fault("indent", message)
-
     def body(self, scope: Scope) -> Block:
-        if not scope.line.children:
-            raise scope.fault("indent", "Indent under this line what it should do.")
-        return self.block(scope.line.children, scope)
+        return self.block(scope.body(), scope)
 
     def _let(self, node: tree.Let, scope: Scope) -> code.Let:
-        self.childless(scope)
+        scope.refuse_body()
         if node.type:
             type = self.typer.type(node.type, scope)
             value = self.typer.check(node.value, type, scope)
@@ -97,7 +71,7 @@ class Statements:
             type = value.type
         if type.element is NOTHING:
             raise scope.fault("type", f"Say what it will hold: let {node.name.key}: TYPE = ...")
-        self.record(scope, Printed(None, "other", scope.line))
+        scope.record(Printed(None, "other", scope.line))
         return code.Let(scope.place, self.names.local(type, node.name, scope), value)
 
     def _branch(
@@ -105,7 +79,7 @@ class Statements:
     ) -> tuple[code.If | None, tuple[Expr, ...]]:
         condition = self.typer.check(node.condition, TRUTH, scope) if node.condition else None
         form = "else" if node.continues else "if"
-        printed = self.record(scope, Printed(None, form, scope.line, condition=condition))
+        printed = scope.record(Printed(None, form, scope.line, condition=condition))
         guards = (*scope.guards, *failed, *([condition] if condition else []))
         body = self.body(scope.but(guards=guards, printed=printed and printed.children))
         if condition is None:
@@ -123,7 +97,7 @@ class Statements:
         if clause.step and scope.mode != "test":
             raise scope.fault("misplaced", f"'{clause.step}' belongs in a test.")
         if isinstance(clause.node, tree.Amend | tree.Trigger):
-            effects.lasting(self, clause.node, scope)
+            lasting.add(self.typer, self.allowances, clause.node, scope, self.block)
             return []
         if isinstance(clause.node, tree.Loop):
             return self._loop(clause.node, scope)
@@ -131,12 +105,21 @@ class Statements:
             return self._statement(scope)
         tests = [self.typer.check(clause.condition, TRUTH, scope)] if clause.condition else []
         scope = scope.but(guards=(*scope.guards, *tests))
-        block = (
-            effects.once(self, scope, self._statement) if clause.once else self._statement(scope)
-        )
+        block = self._once(scope) if clause.once else self._statement(scope)
         if scope.printed and tests:
             scope.printed[-1].condition = tests[0]
         return [code.If(scope.place, all_of(tests), block, [])] if tests and block else block
+
+    def _once(self, scope: Scope) -> Block:
+        """A line with `once per`. A choice that is declined does not use it up."""
+        scope = self.allowances.limited(scope)
+        assert scope.allowance
+        block = self._statement(scope)
+        if scope.printed:
+            scope.printed[-1].once = scope.allowance.period
+        if block and scope.line.word not in choices.WORDS:
+            block = [*self.allowances.spending(scope), *block]
+        return [code.If(scope.place, unspent(scope), block, [])] if block else []
 
     def _statement(self, scope: Scope) -> Block:
         match node := scope.line.node:
@@ -151,8 +134,8 @@ class Statements:
                 condition = self.typer.check(node.condition, TRUTH, scope)
                 return [code.While(scope.place, condition, self.body(self._other(scope)))]
             case tree.Later():
-                self.act(scope)
-                phase = self.phase(node.phase, scope)
+                scope.refuse_if_pure()
+                phase = self.names.phase(node.phase, scope)
                 body = self.body(self._other(scope).but(assignable=()))
                 captured = scope.captured(body)
                 later = scope.procedure(captured, body)
@@ -162,14 +145,8 @@ class Statements:
                 raise scope.fault("misplaced", message)
         raise scope.fault("misplaced", "This line belongs at the left margin, not inside another.")
 
-    def phase(self, node: tree.Node, scope: Scope) -> Procedure:
-        phase = self.names.need(Procedure, node, scope) if isinstance(node, tree.Name) else None
-        if phase is None or not phase.phase:
-            raise scope.fault("type", "The name of a phase is needed here.", node)
-        return phase
-
     def _other(self, scope: Scope) -> Scope:
-        return self.inner(scope, self.record(scope, Printed(None, "other", scope.line)))
+        return scope.deferred(scope.record(Printed(None, "other", scope.line)))
 
     def _loop(self, node: tree.Loop, scope: Scope) -> Block:
         clause = scope.line.clause
@@ -185,7 +162,7 @@ class Statements:
         return [code.For(scope.place, each.local, each.source, body)]
 
     def _assign(self, node: tree.Assign, scope: Scope) -> Block:
-        self.childless(scope)
+        scope.refuse_body()
         target = self.typer.infer(node.target, scope)
         if node.operator == "=":
             value = self.typer.check(node.value, target.type, scope)
@@ -198,7 +175,7 @@ class Statements:
         if not isinstance(target, Read):
             message = "Only a variable, or a 'let' of this very block, can be given a new value."
             raise scope.fault("not-assignable", message, node)
-        self.act(scope)
+        scope.refuse_if_pure()
         owner = target.variable.pack
         if owner is not scope.pack and scope.mode != "test":
             names = [f"'{name}'" for name in _assigning(target.variable)]
@@ -215,27 +192,37 @@ class Statements:
         written = scope.line.node
         word = self.names.find(Effect, node.name, scope) if not node.dotted else None
         procedure = self.names.find(Procedure, node.name, scope)
-        as_command = isinstance(written, tree.Command)
-        if word and scope.this and (as_command or not procedure):
+        if word and scope.this and (isinstance(written, tree.Command) or not procedure):
             self.names.mention(node.name, scope, word, spelling=word.name)
-            return effects.use(self, word, node, scope)
-        built_in: Callable[..., Block] | None = commands.COMMANDS.get(node.name.key)
-        if built_in and as_command and not (procedure and procedure.name == node.name.key):
+            return self.block(word.lines, words.bind(self.typer, word, node, scope))
+        hidden = procedure and procedure.name == node.name.key
+        if (
+            isinstance(written, tree.Command)
+            and written.word.key in commands.COMMANDS
+            and not hidden
+        ):
             self.names.mention(node.name, scope, spelling=node.name.key)
-            return built_in(self, written, scope)
+            return self._command(written, scope)
         if procedure:
-            self.act(scope)
-            self.childless(scope)
+            scope.refuse_if_pure()
+            scope.refuse_body()
             if node.dotted and not procedure.parameters:
                 raise calls.wrong_count(procedure, node.name, scope)
             arguments = calls.arguments(self.typer, procedure, node, scope)
             named = {p.name: a for p, a in zip(procedure.parameters, arguments, strict=True)}
-            self.record(scope, Printed(procedure, "use", scope.line, named))
+            scope.record(Printed(procedure, "use", scope.line, named))
             return [code.Run(scope.place, procedure, arguments)]
         if word:
             message = f"'{word.name}' is a word for a piece, and this line is not on one."
             raise scope.fault("misplaced", message, node.name)
         raise self._unknown(node.name, scope)
+
+    def _command(self, node: tree.Command, scope: Scope) -> Block:
+        if node.word.key in choices.WORDS:
+            return self.choices.check(node, scope)
+        if node.word.key == "spend":
+            return commands.spend(self.typer, self.allowances, node, scope)
+        return commands.SIMPLE[node.word.key](self.typer, node, scope)
 
     def _unknown(self, name: tree.Name, scope: Scope) -> WondersmithError:
         kinds = self.names.visible(Kind, scope.pack)

@@ -19,6 +19,7 @@ from wondersmith.dsl.check.scenarios import scenario
 from wondersmith.dsl.check.scope import Scope
 from wondersmith.dsl.check.statements import Statements
 from wondersmith.dsl.errors import Diagnostic, WondersmithError
+from wondersmith.dsl.program import effort
 from wondersmith.dsl.program.behaviour import Effect, Procedure
 from wondersmith.dsl.program.pieces import Kind, Piece, in_order
 from wondersmith.dsl.program.program import Program
@@ -32,7 +33,8 @@ _KEYWORDS = ("rule", "var", "pile", "effect", "procedure", "phase", "change", "r
 def check(program: Program) -> bool:
     """Fill in a program that so far holds only its packs. False if its faults cut that short."""
     try:
-        _Checker(program).run()
+        with effort.budget():
+            _Checker(program).run()
     except HopelessError:
         return False
     return True

@@ -1,52 +1,19 @@
 """Builds typed operations, folds the constant ones, and fits a value to the type that is wanted."""
 
-import operator
-from collections.abc import Callable
 from functools import reduce
-from typing import Any
 
-from wondersmith.dsl import limits
-from wondersmith.dsl.program.bags import Bag, TooLargeError
 from wondersmith.dsl.program.code import Const, Expr, Op
+from wondersmith.dsl.program.operations import OPERATIONS
 from wondersmith.dsl.program.pieces import Kind
 from wondersmith.dsl.program.types import NOTHING, NUMBER, TRUTH, Type, bag_of, list_of
 
 YES = Const(TRUTH, True)
 
 
-def _span(first: int, last: int) -> tuple[int, ...]:
-    if last - first >= limits.LIST_LENGTH:
-        raise TooLargeError(f"This list is longer than the limit of {limits.LIST_LENGTH:,}.")
-    return tuple(range(first, last + 1))
-
-
-def _bounded(number: int) -> int:
-    if abs(number) > limits.NUMBER:
-        raise TooLargeError(f"This number is larger than the limit of {limits.NUMBER:,}.")
-    return number
-
-
-#: The operations that a field's value may use.
-FOLDS: dict[str, Callable[..., Any]] = {
-    "+": operator.add,
-    "-": operator.sub,
-    "*": lambda first, second: _bounded(first * second),
-    "negate": operator.neg,
-    "span": _span,
-    "list": lambda *items: items,
-    "join": operator.add,
-    "bag": Bag.of,
-    "bags": lambda pieces: tuple(map(Bag.of, pieces)),
-    "bag_plus": Bag.plus,
-    "bag_times": Bag.times,
-    "one_of": Bag.one_of,
-}
-
-
 def op(type: Type, name: str, *arguments: Expr) -> Expr:
     values = [each.value for each in arguments if isinstance(each, Const)]
-    if name in FOLDS and len(values) == len(arguments):
-        return Const(type, FOLDS[name](*values))
+    if len(values) == len(arguments) and (fold := OPERATIONS[name].fold):
+        return Const(type, fold(*values))
     return Op(type, name, arguments)
 
 
@@ -63,6 +30,8 @@ def convert(value: Expr, wanted: Type) -> Expr | None:
     given = value.type
     if given is NOTHING:
         return Const(wanted, wanted.empty)
+    if isinstance(value, Const) and given.item is NOTHING and wanted.name == "list":
+        return Const(wanted, (wanted.element.empty,) * len(value.value)) if value.value else value
     if wanted.accepts(given):
         return value
     if wanted is TRUTH:

@@ -1,5 +1,6 @@
-"""The types of the built-in functions. docs/language.md says what each one gives."""
+"""Picks the form of a built-in function that fits. docs/language.md says what each one gives."""
 
+from collections import defaultdict
 from collections.abc import Callable
 
 from wondersmith.dsl.check import move_patterns
@@ -9,96 +10,16 @@ from wondersmith.dsl.check.typer import Typer
 from wondersmith.dsl.errors import listing
 from wondersmith.dsl.program.behaviour import Effect
 from wondersmith.dsl.program.code import Const, Expr, Op
+from wondersmith.dsl.program.operations import OPERATIONS, Operation, Purity, T
 from wondersmith.dsl.program.pieces import Kind
-from wondersmith.dsl.program.types import (
-    EXCHANGE,
-    MARKET,
-    NOTHING,
-    NUMBER,
-    OFFER,
-    PAYMENT,
-    PIECE,
-    PLAYER,
-    TEXT,
-    TRUTH,
-    Type,
-    bag_of,
-    list_of,
-)
+from wondersmith.dsl.program.types import NOTHING, NUMBER, PIECE, TEXT, TRUTH, Type, list_of
 from wondersmith.dsl.syntax import tree
 
-#: Stands for whatever the first value is, or holds.
-T = Type("any")
-BAG, PIECES, NUMBERS = bag_of(PIECE), list_of(PIECE), list_of(NUMBER)
-
-# Each function's forms: the operation, the types of its values, and the type of its result.
-Form = tuple[str, tuple[Type, ...], Type]
-_FORMS: dict[str, list[Form]] = {
-    "abs": [("abs", (NUMBER,), NUMBER)],
-    "ahead": [("ahead", (PLAYER, NUMBER), PLAYER)],
-    "all": [("all", (list_of(TRUTH),), TRUTH)],
-    "amount": [("amount", (BAG, PIECE), NUMBER)],
-    "any": [("any", (list_of(TRUTH),), TRUTH)],
-    "at_random": [("at_random", (list_of(T),), T), ("at_random", (list_of(T), TEXT), T)],
-    "bought": [("bought", (PAYMENT, PLAYER), BAG)],
-    "certain": [("certain", (bag_of(T),), bag_of(T))],
-    "count": [("count", (list_of(T),), NUMBER), ("bag_size", (BAG,), NUMBER)],
-    "distinct": [("distinct", (list_of(T),), list_of(T))],
-    "drop": [("drop", (list_of(T), NUMBER), list_of(T))],
-    "endless": [("endless", (bag_of(T),), bag_of(T))],
-    "exchange": [("exchange", (BAG, BAG), EXCHANGE)],
-    "first": [("first", (list_of(T),), T)],
-    "holds": [("holds", (list_of(T), PIECE), TRUTH), ("holds_any", (list_of(T), PIECES), TRUTH)],
-    "in_play": [("in_play", (PLAYER,), PIECES)],
-    "item": [("item", (list_of(T), NUMBER), T)],
-    "last": [("last", (list_of(T),), T)],
-    "market": [("market", (PLAYER, BAG, list_of(OFFER), list_of(EXCHANGE)), MARKET)],
-    "latest": [("latest", (PIECES,), PIECE)],
-    "max": [
-        ("max", (NUMBERS,), NUMBER),
-        ("max", (list_of(NUMBERS),), NUMBERS),
-        ("larger", (NUMBER, NUMBER), NUMBER),
-    ],
-    "mentions": [("mentions", (PIECE, PIECE), TRUTH)],
-    "min": [("min", (NUMBERS,), NUMBER), ("smaller", (NUMBER, NUMBER), NUMBER)],
-    "name": [("name", (PIECE,), TEXT)],
-    "namesakes": [("namesakes", (T,), list_of(T))],
-    "number": [("number", (PIECE,), NUMBER)],
-    "offer": [
-        ("offer", (PLAYER, BAG, BAG), OFFER),
-        ("limited_offer", (PLAYER, BAG, BAG, NUMBER), OFFER),
-    ],
-    "one_of": [("one_of", (list_of(bag_of(T)),), bag_of(T))],
-    "outcomes": [("outcomes", (bag_of(T),), list_of(bag_of(T)))],
-    "pack": [("pack", (PIECE,), TEXT)],
-    "paid": [("paid", (PAYMENT, PLAYER), NUMBER), ("paid_in_all", (PAYMENT,), NUMBER)],
-    "parent": [("parent", (PIECE,), PIECE)],
-    "payees": [("payees", (PAYMENT,), list_of(PLAYER))],
-    "place": [("place", (PIECE,), TEXT)],
-    "planned": [("planned", (PLAYER,), PIECES)],
-    "position": [("position", (list_of(T), T), NUMBER)],
-    "removed": [("removed", (PIECE,), TRUTH)],
-    "reversed": [("reversed", (list_of(T),), list_of(T))],
-    "score": [("score", (PLAYER, PIECE), NUMBER)],
-    "seat": [("seat", (PLAYER,), NUMBER)],
-    "shuffled": [
-        ("shuffled", (list_of(T),), list_of(T)),
-        ("shuffled", (list_of(T), TEXT), list_of(T)),
-    ],
-    "simulated": [("simulated", (PIECE,), TRUTH)],
-    "sorted": [("sorted", (NUMBERS,), NUMBERS)],
-    "sum": [
-        ("sum", (NUMBERS,), NUMBER),
-        ("flatten", (list_of(list_of(T)),), list_of(T)),
-        ("bag_sum", (list_of(bag_of(T)),), bag_of(T)),
-    ],
-    "take": [("take", (list_of(T), NUMBER), list_of(T))],
-    "total": [("total", (PLAYER,), NUMBER)],
-    "twins": [("twins", (PIECE,), PIECES)],
-    "units": [("units", (bag_of(T),), list_of(T))],
-    "unseen": [("unseen", (list_of(T),), list_of(T))],
-}
-_CHANCY = ("at_random", "shuffled")
+_FORMS: dict[str, list[Operation]] = defaultdict(list)
+for _each in OPERATIONS.values():
+    if _each.function:
+        _FORMS[_each.function].append(_each)
+#: Their T must be a piece.
 _ABOUT_PIECES = {"holds", "holds_any", "namesakes", "unseen", "bag_sum", "one_of"}
 
 
@@ -106,7 +27,7 @@ def call(typer: Typer, node: tree.Call, scope: Scope, hint: Type | None) -> Expr
     key = node.name.key
     if key in _SPECIAL:
         return _SPECIAL[key](typer, node, scope)
-    forms = [form for form in _FORMS[key] if len(form[1]) == len(node.arguments)]
+    forms = [form for form in _FORMS[key] if len(node.arguments) in map(len, _signatures(form))]
     if forms:
         first = typer.infer(node.arguments[0], scope, _hint(forms, hint))
         for form in forms:
@@ -115,37 +36,51 @@ def call(typer: Typer, node: tree.Call, scope: Scope, hint: Type | None) -> Expr
                     applied.type = _holder(typer, first.type)
                 if key == "bought" and hint and hint.name == "bag":
                     applied.type = hint  # The engine cannot know a game's kind of unit.
-                return _by_chance(typer, applied, node, scope) if key in _CHANCY else applied
-    takes = [listing(_plain(type).in_words() for type in form[1]) for form in _FORMS[key]]
+                return applied
+    signatures = (each for form in _FORMS[key] for each in _signatures(form))
+    takes = [listing(_fill(t, Type("value")).in_words() for t in each) for each in signatures]
     raise scope.fault("arguments", f"'{key}' takes {'; or '.join(takes)}.", node.name)
 
 
-def _hint(forms: list[Form], hint: Type | None) -> Type | None:
-    _, (first, *_), result = forms[0]
+def _signatures(form: Operation) -> list[tuple[Type, ...]]:
+    """The name of a stream of chance may be left out."""
+    return [form.parameters[:-1]] * (form.purity is Purity.CHANCE) + [form.parameters]
+
+
+def _hint(forms: list[Operation], hint: Type | None) -> Type | None:
     if len(forms) > 1:
         return None
-    if not _generic(first):
+    first = forms[0].parameters[0]
+    if _innermost(first) is not T:
         return first
-    item = _unify(result, hint) if hint else None
+    item = _unify(forms[0].result, hint) if hint else None
     return _fill(first, item) if item else None
 
 
 def _apply(
-    typer: Typer, form: Form, first: Expr, node: tree.Call, scope: Scope, last: bool
+    typer: Typer, form: Operation, first: Expr, node: tree.Call, scope: Scope, last: bool
 ) -> Expr | None:
-    name, parameters, result = form
+    name, parameters = form.name, form.parameters[: len(node.arguments)]
     item = _unify(parameters[0], first.type) or _innermost(first.type)
     if name in _ABOUT_PIECES and item.name != "piece":
         return None
     wanted = [_fill(parameter, item) for parameter in parameters]
     values = [first]
     for argument, type in zip(node.arguments[1:], wanted[1:], strict=True):
-        hint = _fill(parameters[0], item).element if name.startswith("holds") else type
+        hint = wanted[0].element if name.startswith("holds") else type
         values.append(typer.infer(argument, scope, _row(typer) if name == "score" else hint))
     pairs = list(zip(values, wanted, node.arguments, strict=True))
     if not last and not all(type.accepts(value.type) for value, type, _ in pairs):
         return None
-    return op(_fill(result, item), name, *(typer.fit(*pair, scope) for pair in pairs))
+    values = [typer.fit(*pair, scope) for pair in pairs]
+    if form.purity is Purity.CHANCE:
+        if scope.mode not in ("procedure", "test"):
+            message = "A rule or a check must give the same answer each time,"
+            raise scope.fault("impure", f"{message} so it cannot use chance.", node.name)
+        # A stream that is not named is named by its line's pack and text.
+        stream = f"{scope.pack.name}: {''.join(scope.line.own_text.split())}"
+        values = [*values, Const(TEXT, stream)][: len(form.parameters)]
+    return op(_fill(form.result, item), name, *values)
 
 
 def _holder(typer: Typer, part: Type) -> Type:
@@ -163,10 +98,6 @@ def _innermost(type: Type) -> Type:
     return _innermost(type.item) if type.item else type
 
 
-def _generic(type: Type) -> bool:
-    return _innermost(type) is T
-
-
 def _unify(pattern: Type, type: Type) -> Type | None:
     """What T must be for `pattern` to be `type`."""
     if pattern is T:
@@ -180,22 +111,6 @@ def _fill(pattern: Type, item: Type) -> Type:
     if pattern.item:
         return Type(pattern.name, _fill(pattern.item, item))
     return item if pattern is T else pattern
-
-
-def _plain(type: Type) -> Type:
-    return _fill(type, Type("value"))
-
-
-def _by_chance(typer: Typer, shuffle: Expr, node: tree.Call, scope: Scope) -> Expr:
-    """A stream of chance that is not named is named by its line's pack and text."""
-    if scope.mode not in ("procedure", "test"):
-        message = "A rule or a check must give the same answer each time, so it cannot use chance."
-        raise scope.fault("impure", message, node.name)
-    assert isinstance(shuffle, Op)
-    if len(shuffle.arguments) > 1:
-        return shuffle
-    stream = f"{scope.pack.name}: {''.join(scope.line.own_text.split())}"
-    return Op(shuffle.type, shuffle.name, (*shuffle.arguments, Const(TEXT, stream)))
 
 
 def _every(typer: Typer, node: tree.Call, scope: Scope) -> Expr:

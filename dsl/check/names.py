@@ -7,9 +7,9 @@ from typing import Any, NamedTuple, NoReturn, TypeVar
 from wondersmith.dsl import limits
 from wondersmith.dsl.check.scope import Scope
 from wondersmith.dsl.errors import Diagnostic, Place, WondersmithError, did_you_mean
-from wondersmith.dsl.program.bags import TooLargeError
 from wondersmith.dsl.program.behaviour import Procedure, Rule, Variable
 from wondersmith.dsl.program.code import Local
+from wondersmith.dsl.program.effort import TooLargeError
 from wondersmith.dsl.program.pieces import Declared, Pack, Piece, fold
 from wondersmith.dsl.program.program import Mention, Program, Target
 from wondersmith.dsl.program.types import Type

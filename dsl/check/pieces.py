@@ -7,8 +7,8 @@ from wondersmith.dsl import limits
 from wondersmith.dsl.check.scope import ME, THIS, Scope
 from wondersmith.dsl.check.statements import Statements
 from wondersmith.dsl.errors import WondersmithError
-from wondersmith.dsl.program.bags import TooLargeError
 from wondersmith.dsl.program.behaviour import Effects
+from wondersmith.dsl.program.effort import TooLargeError
 from wondersmith.dsl.program.pieces import Field, Kind, Piece, fold
 from wondersmith.dsl.program.plain import describe
 from wondersmith.dsl.syntax import tree

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from typing import Any, TypeVar
 
 from wondersmith.dsl import limits
-from wondersmith.dsl.check.conversions import FOLDS
 from wondersmith.dsl.engine.payments.solver import Exchange, Offer, Payee, Payment
 from wondersmith.dsl.engine.runtime import chance
 from wondersmith.dsl.engine.runtime.state import JOURNAL, STEPS_LEFT, PlayError, State
@@ -15,6 +14,7 @@ from wondersmith.dsl.program.bags import EMPTY, ENDLESS, Bag, merge
 from wondersmith.dsl.program.behaviour import Effect, Printed
 from wondersmith.dsl.program.code import Const, walk
 from wondersmith.dsl.program.effort import TooLargeError
+from wondersmith.dsl.program.operations import span
 from wondersmith.dsl.program.pieces import Piece, in_order
 
 T = TypeVar("T")
@@ -176,7 +176,7 @@ _OTHERS = note, latest, twins, mentions, certain, endless, sentence, Bag, Offer,
 HELPERS: dict[str, Any] = {
     **{each.__name__: each for each in (*_GUARDS, *_OF_LISTS, *_OTHERS)},
     "EMPTY": EMPTY,
-    "span": FOLDS["span"],
+    "span": span,
     "new_tuple": tuple.__new__,
     "fromkeys": dict.fromkeys,
     "at_random": chance.at_random,

@@ -18,11 +18,27 @@ SUFFIXES = (".wonder", ".json")
 #: What a pack uses if it has no `pack` line at all.
 DEFAULT_USES = "base"
 _SHELVES = [Path(str(files(f"wondersmith.{shelf}"))) for shelf in ("rules", "cards")]
+_RESERVED = _SHELVES[0] / "reserved-names.txt"
 _CORE = Path(str(files("wondersmith.dsl.check").joinpath("core.wonder")))
 
 
 def built_in_names() -> list[str]:
     return sorted(path.name for path in _SHELVES[0].iterdir() if any(path.glob("*.wonder")))
+
+
+def means_built_in(name: str, folder: Path) -> bool:
+    """Whether `name`, given in `folder`, is a built-in pack and not the user's own folder.
+
+    A release that adds a pack must not take its name from somebody who already had it.
+    """
+    if name.lower() not in built_in_names():
+        return False
+    own = (path for suffix in SUFFIXES for path in (folder / name).rglob(f"*{suffix}"))
+    return _is_reserved(name) or not any(own)
+
+
+def _is_reserved(name: str) -> bool:
+    return name.lower() in _RESERVED.read_text("utf-8").splitlines()
 
 
 def pack_files(folder: Path) -> list[Path]:
@@ -58,7 +74,10 @@ class Sources:
 
     def layers(self, references: Iterable[str | Path]) -> tuple[list[Pack], list[Pack]]:
         """Every pack in layer order, and the ones that were asked for."""
-        targets = [pack for each in references for pack in self._open(each, tests=self.tests)]
+        named = (
+            r if isinstance(r, str) and means_built_in(r, Path()) else Path(r) for r in references
+        )
+        targets = [pack for each in named for pack in self._open(each, tests=self.tests)]
         targets = list(dict.fromkeys(targets))
         self.core.sees = {self.core}
         for pack in targets:
@@ -74,7 +93,8 @@ class Sources:
         return ordered, targets
 
     def _open(self, reference: str | Path, *, tests: bool) -> list[Pack]:
-        built_in = isinstance(reference, str) and reference.lower() in built_in_names()
+        """A built-in pack is named by a string, and any other by a path."""
+        built_in = isinstance(reference, str)
         key = str(reference).lower() if built_in else str(Path(reference).resolve())
         if key not in self._opened:
             packs = self._built_in(key, tests) if built_in else self._own(Path(reference))
@@ -191,24 +211,34 @@ class Sources:
 
     def _find(self, name: str, place: Place, user: Pack, targets: list[Pack]) -> list[Pack]:
         """A pack given with this one, a built-in pack, or a file in this pack's own folder."""
+        if user.built_in:
+            return self._open(name, tests=False)
         for pack in targets:
             if (
                 fold(name) in (fold(pack.name), fold(Path(pack.reference).stem))
                 and pack is not user
             ):
                 return [pack]
-        if name.lower() in built_in_names():
+        beside = _file_beside(name, user)
+        is_own = beside and str(beside) not in user.files and not _is_reserved(name)
+        if name.lower() in built_in_names() and not is_own:
             return self._open(name.lower(), tests=False)
         if fold(name) == fold(user.name):
             return [user]
-        if user.folder and Path(name).name == name and "\\" not in name:
-            for path in (user.folder / f"{name}{suffix}" for suffix in ("", *SUFFIXES)):
-                inside = path.resolve().parent == user.folder.resolve()
-                if inside and path.suffix.lower() in SUFFIXES and path.is_file():
-                    return self._open(path, tests=False)
+        if beside:
+            return self._open(beside, tests=False)
         known = [*built_in_names(), *(pack.name for pack in targets if pack is not user)]
         hint = did_you_mean(name, known) or " If it is yours, name it on the command line too."
         raise fault("unknown-pack", f"There is no pack '{name}'.{hint}", place)
+
+
+def _file_beside(name: str, user: Pack) -> Path | None:
+    if user.folder and Path(name).name == name and "\\" not in name:
+        for path in (user.folder / f"{name}{suffix}" for suffix in ("", *SUFFIXES)):
+            inside = path.resolve().parent == user.folder.resolve()
+            if inside and path.suffix.lower() in SUFFIXES and path.is_file():
+                return path
+    return None
 
 
 def _header(lines: list[tree.Line]) -> tree.Line | None:

@@ -15,7 +15,7 @@ from wondersmith.dsl.errors import did_you_mean, fault
 from wondersmith.dsl.loader import load
 from wondersmith.dsl.program.pieces import fold
 from wondersmith.dsl.program.program import Program
-from wondersmith.dsl.sources import built_in_names
+from wondersmith.dsl.sources import built_in_names, means_built_in
 from wondersmith.dsl.storage.files import read_text, write_atomically
 from wondersmith.dsl.storage.formats import FORMAT, require_known_format
 from wondersmith.dsl.storage.json_text import JsonText, JsonValueError, read_values
@@ -44,7 +44,7 @@ def _packs(document: JsonText, folder: Path) -> tuple[str | Path, ...]:
     packs: list[str | Path] = []
     for at, name in enumerate(names):
         name = expect(name, str, ("packs", at), "a pack's name").strip()
-        built_in = name.lower() in built_in_names()
+        built_in = means_built_in(name, folder)
         if not built_in and not os.path.exists(folder / name):  # noqa: PTH110 (never raises)
             message = f"There is no pack '{name}'.{did_you_mean(name, built_in_names())}"
             raise JsonValueError(("packs", at), message, "unknown-pack")

@@ -14,7 +14,8 @@ from wondersmith.dsl.storage.formats import require_known_format
 from wondersmith.dsl.syntax import tree
 
 ABOUT = ("author", "version", "licence", "credits", "about")
-_FIELDS = ("uses", "players", "setup", "resume", "format", *ABOUT)
+COUNTS = ("players", "more_players", "only_players")
+_FIELDS = ("uses", *COUNTS, "setup", "resume", "format", *ABOUT)
 
 
 class Headers:
@@ -22,7 +23,7 @@ class Headers:
         self.typer = typer
         self.names = typer.names
         self.program = typer.program
-        self._counts: dict[Pack, tuple[tuple[int, ...], Scope]] = {}
+        self._counts: dict[str, dict[Pack, tuple[set[int], Scope]]] = {key: {} for key in COUNTS}
         self._phases: dict[str, dict[Pack, tuple[Procedure, Scope]]] = {"setup": {}, "resume": {}}
 
     def read(self, scope: Scope) -> None:
@@ -46,11 +47,11 @@ class Headers:
         elif key in self._phases:
             phase = self.names.phase(value, scope)
             self._phases[key][scope.pack], scope.pack.game[key] = (phase, scope), phase.name
-        elif key == "players":
-            counts = tuple(sorted(set(self._values(value, NUMBER, scope))))
+        elif key in COUNTS:
+            counts = sorted(set(self._values(value, NUMBER, scope)))
             if not counts or counts[0] < 1 or counts[-1] > limits.SEATS:
                 raise scope.fault("limit", f"A game has 1 to {limits.SEATS} players.", value)
-            self._counts[scope.pack], scope.pack.game[key] = (counts, scope), list(counts)
+            self._counts[key][scope.pack], scope.pack.game[key] = (set(counts), scope), counts
         elif key == "format":
             require_known_format(self.typer.constant(value, NUMBER, scope), scope.line.place)
         elif key == "uses":
@@ -72,20 +73,30 @@ class Headers:
                 yield Diagnostic("conflict", message, named[last[-1]][1].line.place)
                 return
             setattr(self.program, key, named[last[0]][0] if last else None)
-        last = _last_words(self._counts)
-        shared = [n for n in range(limits.SEATS + 1) if all(n in self._counts[p][0] for p in last)]
-        if not (last and self.program.setup and self.program.resume):
+        claims = self._claims()
+        shared = [n for n in range(limits.SEATS + 1) if all(n in counts for counts, _ in claims)]
+        if not (self._counts["players"] and self.program.setup and self.program.resume):
             message = (
                 "No game is named. Add 'uses:' under 'pack', with the pack that this one builds"
                 " on; or, for a game of its own, 'players:', 'setup:' and 'resume:'."
             )
             yield Diagnostic("no-game", message, self.program.targets[-1].place)
         elif not shared:
-            each = [f"'{p.name}' is for {listing(self._counts[p][0], 'or')} players" for p in last]
+            each = [f"'{s.pack.name}' is for {listing(sorted(n), 'or')} players" for n, s in claims]
             message = f"These packs cannot be played together: {listing(each)}."
-            yield Diagnostic("conflict", message, self._counts[last[-1]][1].line.place)
+            yield Diagnostic("conflict", message, claims[-1][1].line.place)
         else:
             self.program.player_counts = tuple(shared)
+
+    def _claims(self) -> list[tuple[set[int], Scope]]:
+        """The player counts of each pack that no other overrules."""
+        stated, more, only = (self._counts[key] for key in COUNTS)
+        claims = []
+        for pack in _last_words(stated):
+            counts, scope = stated[pack]
+            added = (extra for user, (extra, _) in more.items() if pack in user.sees)
+            claims.append((counts.union(*added), scope))
+        return claims + [only[pack] for pack in only if pack in _last_words([*stated, pack])]
 
 
 def _last_words(speakers: Iterable[Pack]) -> list[Pack]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from wondersmith.dsl import limits
-from wondersmith.dsl.check.headers import ABOUT
+from wondersmith.dsl.check.headers import ABOUT, COUNTS
 from wondersmith.dsl.check.models import model_of
 from wondersmith.dsl.documents.pieces import INDENT, Document, block_text, rows_of, to_document
 from wondersmith.dsl.errors import Diagnostic, Place, WondersmithError, did_you_mean
@@ -29,7 +29,7 @@ _ENVELOPE: dict[str, Any] = {
         "format": {"const": FORMAT},
         "pack": {"type": "string", "minLength": 1, "description": "The pack's name."},
         "uses": _TEXTS,
-        "players": {"type": "array", "items": {"type": "integer"}},
+        **{key: {"type": "array", "items": {"type": "integer"}} for key in COUNTS},
         **{key: {"type": "string"} for key in (*ABOUT, "setup", "resume")},
         "pieces": {"type": "array", "items": {"type": "object", "required": ["kind", "name"]}},
         "rules": _TEXTS | {"description": "Every other block: changes, removals, rules, tests."},
@@ -98,7 +98,7 @@ class JsonPack:
 def _rows(document: Document) -> Iterator[tuple[str, JsonPath]]:
     yield f"pack {quote(document['pack'])}", ("pack",)
     for key, value in document.items():
-        if key in ("uses", "players", *ABOUT) and value:
+        if key in ("uses", *COUNTS, *ABOUT) and value:
             values = value if isinstance(value, list) else [value]
             texts = (quote(each) if isinstance(each, str) else str(each) for each in values)
             yield f"{INDENT}{key}: {', '.join(texts)}", (key,)

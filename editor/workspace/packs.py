@@ -7,7 +7,7 @@ from pathlib import Path
 from wondersmith.dsl.documents.pieces import INDENT
 from wondersmith.dsl.errors import Place, fault
 from wondersmith.dsl.loader import inspect
-from wondersmith.dsl.sources import DEFAULT_USES, SUFFIXES, built_in_names
+from wondersmith.dsl.sources import DEFAULT_USES, SUFFIXES, built_in_names, means_built_in
 from wondersmith.dsl.storage import archives
 from wondersmith.dsl.storage.files import write_atomically
 from wondersmith.dsl.syntax import tree
@@ -28,7 +28,7 @@ def nearby(folder: Path) -> list[Path]:
 def prepare(reference: str) -> str:
     """What opens the pack. Where there is nothing yet, one is started; a zip is unpacked."""
     path = Path(reference).expanduser()
-    if reference.lower() in built_in_names():
+    if means_built_in(reference, Path()):
         return reference.lower()
     if path.suffix.lower() == archives.SUFFIX and not path.is_dir():
         return str(archives.Archive.at(path).unpack(path.resolve().parent))

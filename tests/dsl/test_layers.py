@@ -102,3 +102,19 @@ def test_a_folder_is_one_pack_and_passes_over_other_files(tmp_path):
     (tmp_path / "outside.wonder").write_text('gem "Stolen"')
     (folder / "link.wonder").symlink_to(tmp_path / "outside.wonder")
     assert [gem.name for gem in load(folder).kind("gem").pieces] == ["Opal", "Opal", "Jade", "Ruby"]
+
+
+@pytest.mark.parametrize(
+    ("headers", "counts"),
+    [
+        (["more_players: 8"], (3, 4, 5, 6, 7, 8)),
+        (["only_players: 4, 6, 8"], (4, 6)),
+        (["only_players: 4, 6, 8", "more_players: 8"], (4, 6, 8)),
+        (["players: 5", "more_players: 8"], (5,)),
+    ],
+)
+def test_packs_widen_and_narrow_the_player_counts(tmp_path, headers, counts):
+    paths = [tmp_path / f"p{n}.wonder" for n in range(len(headers))]
+    for path, header in zip(paths, headers, strict=True):
+        path.write_text(f'pack "{path.stem}"\n  uses: base\n  {header}\n')
+    assert load(*paths).player_counts == counts

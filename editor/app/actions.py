@@ -30,12 +30,11 @@ def copy(piece: Piece) -> None:
 
 
 def remove(piece: Piece) -> None:
-    pieces.remove(session.project(), piece)
-    session.notify(f"Removed {piece.title}.", undo=True)
+    session.report(pieces.remove(session.project(), piece), f"Removed {piece.title}")
     st.rerun()
 
 
 def restore(piece: Piece) -> None:
-    pieces.restore(session.project(), piece)
-    session.notify(f"{piece.title} is again as '{piece.pack.name}' has it.", undo=True)
+    outcome = pieces.restore(session.project(), piece)
+    session.report(outcome, f"Made {piece.title} again as '{piece.pack.name}' has it")
     st.rerun()

@@ -100,5 +100,6 @@ def _details_dialog() -> None:
         about = {key: st.text_input(key.capitalize(), pack.about.get(key, "")) for key in ABOUT}
         st.caption(plain(project.store.path))
         if st.form_submit_button("Save", type="primary"):
-            packs.describe(project, name, uses, about)
+            outcome = packs.describe(project, name, uses, about)
+            session.report(outcome, "Changed the pack's details")
             st.rerun()

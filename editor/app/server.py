@@ -37,6 +37,8 @@ _SETTINGS = {
     "client.toolbarMode": "minimal",
     "client.showErrorDetails": "none",
     "client.showErrorLinks": False,
+    # `session.kept` gives a widget that has a default its earlier value.
+    "global.disableWidgetStateDuplicationWarning": True,
     "logger.level": "error",
     "logger.hideWelcomeMessage": True,
     # One run at a time in a tab, so that its edits reach the files in order.

@@ -3,14 +3,15 @@
 import time
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import streamlit as st
 
 from wondersmith.dsl.program.pieces import Piece
 from wondersmith.dsl.program.program import Program
-from wondersmith.editor.workspace import catalogue
-from wondersmith.editor.workspace.project import Project
+from wondersmith.editor.workspace.identity import Identities
+from wondersmith.editor.workspace.project import Outcome, Project
+from wondersmith.editor.workspace.tabs import Tab
 
 
 @dataclass
@@ -25,8 +26,8 @@ class Home:
 
 class Notice(NamedTuple):
     text: str
-    #: The changes in the history that its Undo button takes back.
-    changes: list[int]
+    #: The step of the history that its Undo button takes back.
+    step: int | None
     #: Tells it from an earlier notice with the same words.
     stamp: int
     #: The page that has shown it. It does not follow to another.
@@ -34,8 +35,22 @@ class Notice(NamedTuple):
 
 
 def begin(shared: Home) -> None:
-    st.session_state.setdefault("home", shared)
-    st.session_state.setdefault("pack", shared.pack)
+    """At the start of every run."""
+    if "tab" not in st.session_state:
+        st.session_state["home"] = shared
+        st.session_state["tab"] = Tab.continuing(st.query_params.get("tab", ""))
+        tab().values.setdefault("pack", shared.pack)
+        tab().values.setdefault("piece", st.query_params.get("piece", ""))
+    # A widget that this run does not draw is forgotten, perhaps with a value that is new.
+    for key in _section("widgets").keys() & st.session_state.keys():
+        _section("widgets")[key] = st.session_state[key]
+
+
+def show_address() -> None:
+    """Make the browser's address lead back to this tab."""
+    if st.query_params.to_dict() != {"tab": tab().id}:
+        tab().save()
+        st.query_params.from_dict({"tab": tab().id})
 
 
 def home() -> Home:
@@ -43,13 +58,18 @@ def home() -> Home:
     return shared
 
 
+def tab() -> Tab:
+    current: Tab = st.session_state["tab"]
+    return current
+
+
 def has_project() -> bool:
-    return st.session_state["pack"] is not None
+    return tab().values["pack"] is not None
 
 
 def project() -> Project:
     """The open pack. Change its files only through this, so that nothing can be lost."""
-    return Project(st.session_state["pack"])
+    return Project(tab().values["pack"])
 
 
 def program() -> Program:
@@ -61,30 +81,81 @@ def program() -> Program:
 
 def open_pack(reference: str | Path) -> None:
     """Start afresh on another pack, in the Library."""
-    shared = home()
+    shared, current = home(), tab()
     shared.pack = str(reference)
+    current.values = {"pack": shared.pack, "piece": ""}
     st.session_state.clear()
-    begin(shared)
+    st.session_state.update(home=shared, tab=current)
     go("library")
+
+
+def kept(key: str) -> str:
+    """The key for a widget whose value, which must be JSON, stays through pages and reloads."""
+    widgets = _section("widgets")
+    if key in st.session_state:
+        if widgets.get(key, widgets) != st.session_state[key]:
+            widgets[key] = st.session_state[key]
+            tab().save()
+    elif key in widgets:
+        st.session_state[key] = widgets[key]
+    return key
+
+
+def remember(name: str, value: object) -> None:
+    """Keep a JSON value for this tab and pack, through reloads and restarts."""
+    _section("remembered")[name] = value
+    tab().save()
+
+
+def recall(name: str, default: Any = None) -> Any:
+    return _section("remembered").get(name, default)
+
+
+def identities() -> Identities:
+    if "identities" not in st.session_state:
+        st.session_state["identities"] = Identities(_section("identities"))
+    known: Identities = st.session_state["identities"]
+    return known
+
+
+def piece_id(piece: Piece) -> str:
+    """What names a piece of the saved or drafted pack in this tab, also after it is renamed."""
+    drafted = _followed()
+    return identities().of(drafted if piece.pack in drafted.packs else project().saved(), piece)
 
 
 def choose(piece: Piece) -> None:
     """Make `piece` the one that Author, Try and Play are about."""
-    st.session_state["piece"] = catalogue.key_of(piece)
+    tab().values["piece"] = piece_id(piece)
 
 
 def chosen(among: Program) -> Piece | None:
     """The piece last chosen, if it is in that program."""
-    return catalogue.find(among, st.session_state.get("piece", ""))
+    _followed()
+    return identities().find(among, tab().values["piece"])
 
 
-def notify(text: str, *, undo: bool = False) -> None:
-    """Tell of something done, briefly, on the next page drawn. `undo` offers to take it back."""
-    changes = project().store.last_step() if undo else []
-    st.session_state["notice"] = Notice(text, changes, time.time_ns())
+def notify(text: str) -> None:
+    """Tell of something, briefly, on the next page drawn."""
+    st.session_state["notice"] = Notice(text, None, time.time_ns())
+
+
+def report(outcome: Outcome, done: str) -> None:
+    """Tell what became of a change, with an Undo. `done` is its aim: "Imported cards.csv"."""
+    st.session_state["notice"] = Notice(outcome.sentence(done), outcome.step, time.time_ns())
 
 
 def go(page: str) -> None:
     """Move to another page, by its module's name. Works in a callback too."""
     st.session_state["next page"] = page
     st.rerun()
+
+
+def _followed() -> Program:
+    identities().follow(drafted := project().drafted())
+    return drafted
+
+
+def _section(name: str) -> dict[str, Any]:
+    section: dict[str, Any] = tab().values.setdefault(name, {})
+    return section

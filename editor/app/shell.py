@@ -23,6 +23,14 @@ PAGES = [
 def show(home: session.Home) -> None:
     theme.apply()
     session.begin(home)
+    tab = session.tab()
+    try:
+        _show()
+    finally:
+        tab.save()
+
+
+def _show() -> None:
     pages = {
         module: st.Page(
             partial(_show_page, module),
@@ -34,7 +42,8 @@ def show(home: session.Home) -> None:
     }
     page = st.navigation(list(pages.values()), position="top")
     if wanted := st.session_state.pop("next page", None):
-        st.switch_page(pages[wanted])
+        st.switch_page(pages[wanted], query_params={"tab": session.tab().id})
+    session.show_address()
     if not session.has_project():
         with guarded():
             packs.welcome()

@@ -17,7 +17,7 @@ from wondersmith.editor.workers import Recipe
 from wondersmith.editor.workspace import balance_process
 from wondersmith.editor.workspace.balance_process import News, Order, Question
 from wondersmith.editor.workspace.merge import merge
-from wondersmith.editor.workspace.project import Project
+from wondersmith.editor.workspace.project import Outcome, Project
 from wondersmith.editor.workspace.records import Record, Shelf
 from wondersmith.editor.workspace.versions import Version, saved_texts
 
@@ -143,7 +143,7 @@ def results_of(project: Project) -> Results | None:
     return _shelf(project).read()[0].get(1)
 
 
-def apply_suggestion(project: Project, results: Results, finding: Finding) -> None:
+def apply_suggestion(project: Project, results: Results, finding: Finding) -> Outcome:
     """Write the value that `finding` suggests, wherever later edits have moved its line."""
     offer, store = finding.suggestion, project.store
     assert offer
@@ -155,7 +155,7 @@ def apply_suggestion(project: Project, results: Results, finding: Finding) -> No
     if text is None or finding.is_outdated(project.saved()):
         message = f"{finding.name} has been edited since the value was suggested. Judge it again."
         raise fault("outdated", message, Place(name))
-    project.edit(name, text, seen=now, label=f"Gave {finding.name} the suggested value")
+    return project.edit(name, text, seen=now, label=f"Gave {finding.name} the suggested value")
 
 
 def _says_something(report: Report) -> bool:

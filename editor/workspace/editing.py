@@ -56,7 +56,7 @@ class Editing:
             return
         texts = self._renamed(self._texts, new["name"])
         place = self._rewrite(texts, old, new)
-        self._project.edit_files(texts, seen=self._texts, label=self._label(old, new))
+        self._project.apply(texts, seen=self._texts, label=self._label(old, new))
         self._written = new
         program = self._project.drafted()
         if own_texts(program) == texts:

@@ -14,7 +14,7 @@ from wondersmith.dsl.syntax import tree
 from wondersmith.dsl.syntax.builder import quote
 from wondersmith.dsl.syntax.lines import split_lines
 from wondersmith.editor.printing.formats.job import slug
-from wondersmith.editor.workspace.project import Project, own_texts
+from wondersmith.editor.workspace.project import Outcome, Project, own_texts
 
 _FIRST_FILE = "pack.wonder"
 
@@ -64,7 +64,7 @@ def add_file(project: Project, title: str) -> Path:
     return project.store.locate(name)
 
 
-def describe(project: Project, name: str, uses: Sequence[str], about: Mapping[str, str]) -> None:
+def describe(project: Project, name: str, uses: Sequence[str], about: Mapping[str, str]) -> Outcome:
     """Set the pack's name, what it uses and who made it. Only the lines that differ change."""
     program = project.drafted()
     pack, seen = program.targets[-1], own_texts(program)
@@ -78,7 +78,7 @@ def describe(project: Project, name: str, uses: Sequence[str], about: Mapping[st
         text = f"{_header(name, uses)}{''.join(rows)}\n{text}"
     else:
         text = _revised(text, header, f"pack {quote(name)}" if name != pack.name else "", values)
-    project.edit_files({pack.place.file: text}, seen=seen, label="Changed the pack's details")
+    return project.apply({pack.place.file: text}, seen=seen, label="Changed the pack's details")
 
 
 def _revised(text: str, header: tree.Line, heading: str, values: dict[str, str]) -> str:

@@ -11,7 +11,7 @@ from wondersmith.dsl.program.pieces import Kind, Piece, fold
 from wondersmith.dsl.syntax.tree import Line
 from wondersmith.editor.workspace import blocks
 from wondersmith.editor.workspace.forms.pieces import blank
-from wondersmith.editor.workspace.project import Project, own_texts
+from wondersmith.editor.workspace.project import Outcome, Project, own_texts
 
 #: What is true of an original and would mislead on its copy.
 _NOT_COPIED = ("aliases", "provisional")
@@ -40,7 +40,7 @@ def copy(project: Project, piece: Piece, name: str = "") -> Piece | None:
     return _add(project, piece.kind, document, name or f"{piece.name} copy")
 
 
-def remove(project: Project, piece: Piece) -> None:
+def remove(project: Project, piece: Piece) -> Outcome:
     """Delete a piece of the pack's own; take another pack's out of the game."""
     program = project.drafted()
     seen, changes = own_texts(program), blocks.layers(program, piece, "change")
@@ -51,10 +51,10 @@ def remove(project: Project, piece: Piece) -> None:
         file = str(project.store.locate(home_of(project, piece.kind)))
         block = to_text(blocks.identity(piece), piece.kind, "remove")
         texts[file] = append_block(texts.get(file, ""), block)
-    project.edit_files(texts, seen=seen, label=f"Removed {piece.title}")
+    return project.apply(texts, seen=seen, label=f"Removed {piece.title}")
 
 
-def restore(project: Project, piece: Piece) -> None:
+def restore(project: Project, piece: Piece) -> Outcome:
     """Make another pack's piece what that pack says, dropping this one's changes and removal."""
     program = project.drafted()
     own = [*blocks.layers(program, piece, "change"), *blocks.layers(program, piece, "remove")]
@@ -62,7 +62,7 @@ def restore(project: Project, piece: Piece) -> None:
         message = f"'{piece.title}' is reached by a rule with a condition. Edit that as text."
         raise fault("no-block", message, piece.blame)
     seen = own_texts(program)
-    project.edit_files(_without(seen, own), seen=seen, label=f"Restored {piece.title}")
+    return project.apply(_without(seen, own), seen=seen, label=f"Restored {piece.title}")
 
 
 def home_of(project: Project, kind: Kind) -> str:

@@ -1,4 +1,4 @@
-"""What the editor keeps beside a pack, and its format on disk: drafts and past changes."""
+"""The format of what the editor keeps beside a pack: numbered records, each a file of JSON."""
 
 import json
 from pathlib import Path
@@ -11,8 +11,8 @@ from wondersmith.dsl.errors import Diagnostic, Place, WondersmithError, fault
 from wondersmith.dsl.storage.files import read_text, write_atomically
 from wondersmith.dsl.storage.formats import FORMAT, require_known_format
 
-# A record holds two versions of a file, and JSON may spell a character with six.
-_MOST_BYTES = 12 * limits.FILE_BYTES
+# A record holds two versions of a pack, and JSON may spell a character with six.
+_MOST_BYTES = 12 * limits.PACK_BYTES
 
 
 class Record(BaseModel, frozen=True):
@@ -21,29 +21,6 @@ class Record(BaseModel, frozen=True):
 
     format: int = FORMAT
     file: str
-
-
-class Draft(Record, frozen=True):
-    """Text that is not in its file yet."""
-
-    suffix = ".draft"
-
-    text: str
-    #: What the file held when the draft began.
-    base: str
-    #: Set aside, because the same lines were changed elsewhere.
-    clashed: bool = False
-
-
-class Change(Record, frozen=True):
-    """One step that can be undone."""
-
-    suffix = ".change"
-
-    label: str
-    before: str
-    after: str
-    time: float
 
 
 R = TypeVar("R", bound=Record)

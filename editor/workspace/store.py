@@ -1,29 +1,29 @@
 """A pack's text files, kept so that no edit is ever lost.
 
-Every edit says what text it started from. It lands in a draft, joined with whatever changed
-elsewhere in the meantime, and `save` moves the draft into the file. An edit that cannot be
-joined is set aside as a clash, for a person to settle. Every step can be undone.
+A change says what text it started from. It lands whole in a draft, joined with whatever changed
+elsewhere in the meantime, and `save` moves a draft into its files. A change that cannot be joined
+is set aside whole as a clash, for a person to settle. A draft is one record, written in one step
+and dropped last, so a save that a crash cuts short is finished by the next.
 """
 
 import threading
-import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from wondersmith.dsl import limits
 from wondersmith.dsl.errors import Diagnostic, Place, WondersmithError, fault
 from wondersmith.dsl.sources import SUFFIXES, pack_files
 from wondersmith.dsl.storage.files import read_bytes, read_text, write_atomically
-from wondersmith.editor.workspace.merge import merge
-from wondersmith.editor.workspace.records import Change, Draft, Shelf
+from wondersmith.editor.workspace import changes
+from wondersmith.editor.workspace.changes import Change, Choices, Draft, Edit
+from wondersmith.editor.workspace.history import History
+from wondersmith.editor.workspace.merge import Conflict
+from wondersmith.editor.workspace.records import Shelf
 
 HIDDEN_FOLDER = ".wondersmith"
-_CHANGES_KEPT = 300
-_BURST_SECONDS = 20
-_FILES_IN_A_STEP = 20
-# Each browser tab runs in a thread of its own.
-_LOCK = threading.RLock()
+#: Each browser tab runs in a thread of its own.
+LOCK = threading.RLock()
 
 
 class Store:
@@ -36,121 +36,8 @@ class Store:
         self.folder = self.path.parent if self.single else self.path
         #: Where anything that belongs to the editor, and not to the pack, is kept.
         self.private = self.folder / HIDDEN_FOLDER / (self.path.name if self.single else "")
+        self.history = History(self.private / "history")
         self._drafts = Shelf(self.private / "drafts", Draft)
-        self._changes = Shelf(self.private / "history", Change)
-
-    def saved_names(self) -> list[str]:
-        if not self.path.exists():
-            return []
-        paths = [self.path] if self.single else pack_files(self.folder)
-        return [path.relative_to(self.folder).as_posix() for path in paths]
-
-    def names(self) -> list[str]:
-        """The pack's files, with those that exist only as drafts."""
-        return sorted({*self.saved_names(), *(draft.file for draft in self._all_drafts().values())})
-
-    def locate(self, name: str) -> Path:
-        if not self.holds(name):
-            raise fault("outside", f"'{name}' cannot be a file of this pack.")
-        return self.folder / name
-
-    def saved(self, name: str) -> str:
-        """What the file holds on disk; nothing if it is not there."""
-        path = self.locate(name)
-        return read_text(path) if path.exists() else ""
-
-    def saved_if_readable(self, name: str) -> str | None:
-        try:
-            return self.saved(name)
-        except WondersmithError:
-            return None
-
-    def text(self, name: str) -> str:
-        """The text to edit: the draft if there is one."""
-        return drafts[name] if name in (drafts := self.drafts()) else self.saved(name)
-
-    def drafts(self) -> dict[str, str]:
-        return {draft.file: draft.text for draft in self._live_drafts().values()}
-
-    def clashes(self) -> dict[int, Draft]:
-        """Edits that wait for `settle`, by number."""
-        self._live_drafts()
-        return {number: draft for number, draft in self._all_drafts().items() if draft.clashed}
-
-    def history(self, last: int = _CHANGES_KEPT) -> dict[int, Change]:
-        """Past changes by number, newest first."""
-        return dict(reversed(self._changes.read(last)[0].items()))
-
-    def last_step(self) -> list[int]:
-        """The newest change, with those made together with it in other files."""
-        recent = self.history(_FILES_IN_A_STEP)
-        newest = next(iter(recent.values()), None)
-        return [
-            number
-            for number, change in recent.items()
-            if newest and change.label == newest.label and newest.time - change.time < 1
-        ]
-
-    def faults(self) -> list[Diagnostic]:
-        """Drafts that cannot be opened, and why."""
-        return self._drafts.read()[1]
-
-    def edit(self, name: str, text: str, *, seen: str, label: str) -> bool:
-        """Turn `seen`, the text last shown, into `text`. False if that is set aside as a clash."""
-        with self._writing(name):
-            if len(text.encode()) > limits.FILE_BYTES:
-                message = f"The text is larger than the limit of {limits.FILE_BYTES:,} bytes."
-                raise fault("limit", message, Place(name))
-            before = self.text(name)
-            after = merge(seen, text, before)
-            if after is None:
-                self._set_aside(name, text, seen)
-                return False
-            if after != before:
-                self._remember(name, label, before, after)
-                self._put_draft(name, after)
-            return True
-
-    def save(self, name: str, checked: str | None = None) -> None:
-        """Move the draft into its file, in one step; with `checked`, only if it still says that."""
-        with self._writing(name):
-            for number, draft in self._live_drafts().items():
-                if draft.file == name and checked in (None, draft.text):
-                    path = self.locate(name)
-                    windows = path.exists() and b"\r\n" in read_bytes(path)
-                    write_atomically(path, draft.text.replace("\n", "\r\n" if windows else "\n"))
-                    self._drafts.drop(number)
-
-    def discard(self, name: str) -> None:
-        """Go back to what the file holds."""
-        with self._writing(name):
-            label = f"Discarded the draft of {name}"
-            self.edit(name, self.saved(name), seen=self.text(name), label=label)
-
-    def delete(self, name: str) -> None:
-        with self._writing(name):
-            self.discard(name)
-            self._remember(name, f"Deleted {name}", self.saved(name), "")
-            self.locate(name).unlink(missing_ok=True)
-
-    def settle(self, number: int, *, keep_mine: bool) -> None:
-        """End a clash. The losing version goes to the history."""
-        with _LOCK:
-            if (clash := self.clashes().get(number)) is None:
-                return
-            name, theirs = clash.file, self.text(clash.file)
-            with self._writing(name):
-                if keep_mine:
-                    self.edit(name, clash.text, seen=theirs, label=f"Kept your version of {name}")
-                else:
-                    self._remember(name, f"Kept the other version of {name}", clash.text, theirs)
-                self._drafts.drop(number)
-
-    def undo(self, number: int) -> str:
-        """Take back one change, keeping later ones. Returns the name of its file."""
-        change = self._changes.get(number)
-        self.edit(change.file, change.before, seen=change.after, label=f"Undid: {change.label}")
-        return change.file
 
     def holds(self, name: str) -> bool:
         if self.single:
@@ -162,69 +49,213 @@ class Store:
             and (self.folder / relative).resolve().is_relative_to(self.folder)
         )
 
+    def locate(self, name: str) -> Path:
+        if not self.holds(name):
+            raise fault("outside", f"'{name}' cannot be a file of this pack.")
+        return self.folder / name
+
+    def saved_names(self) -> list[str]:
+        if not self.path.exists():
+            return []
+        paths = [self.path] if self.single else pack_files(self.folder)
+        return [path.relative_to(self.folder).as_posix() for path in paths]
+
+    def names(self) -> list[str]:
+        """The pack's files, as its drafts have them."""
+        drafts = self._drafted()
+        return sorted(n for n in {*self.saved_names(), *drafts} if drafts.get(n, "") is not None)
+
+    def saved(self, name: str) -> str:
+        """What the file holds on disk; nothing if it is not there."""
+        return self._on_disk(name) or ""
+
+    def saved_if_readable(self, name: str) -> str | None:
+        try:
+            return self.saved(name)
+        except WondersmithError:
+            return None
+
+    def current(self, name: str) -> str | None:
+        """The text to edit: the draft if there is one. None if there is no such file."""
+        drafts = self._drafted()
+        return drafts[name] if name in drafts else self._on_disk(name)
+
+    def text(self, name: str) -> str:
+        return self.current(name) or ""
+
+    def drafts(self) -> dict[str, str]:
+        """The text of each file that has a draft."""
+        return {name: text or "" for name, text in self._drafted().items()}
+
+    def unsaved(self) -> dict[int, Change]:
+        """The drafts by number, each brought up to date with its files."""
+        unsaved: dict[int, Change] = {}
+        with LOCK:
+            for number, draft in reversed(self._records(clashed=False).items()):
+                # A crash can leave a draft beside the later one that took it in.
+                taken_in = any(draft.keys() & later.keys() for later in unsaved.values())
+                rebased = {} if taken_in else self._rebased(draft)
+                if rebased is None:
+                    self._drafts.put(Draft(files=draft, clashed=True), number)
+                elif not rebased:
+                    self._drafts.drop(number)
+                else:
+                    unsaved[number] = rebased
+                    if rebased != draft:
+                        self._drafts.put(Draft(files=rebased), number)
+        return unsaved
+
+    def clashes(self) -> dict[int, Change]:
+        """Changes that wait for `settle`, by number."""
+        self.unsaved()
+        return self._records(clashed=True)
+
+    def conflicts(self, clash: Change) -> list[tuple[str, Conflict]]:
+        return changes.conflicts(clash, self.current)
+
+    def is_set_aside(self, name: str, text: str) -> bool:
+        """Whether `text` is the version of a file that waits in a clash."""
+        return any(name in clash and clash[name].after == text for clash in self.clashes().values())
+
+    def faults(self) -> list[Diagnostic]:
+        """Drafts that cannot be opened, and why."""
+        return self._drafts.read()[1]
+
+    def edit(
+        self, change: Change, label: str, *, joins: int | None = None, undoes: int | None = None
+    ) -> int | None:
+        """Make a change to the drafts. Gives the number of its step, if it changed anything.
+
+        Raises ClashError once it has been set aside.
+        """
+        with self._writing():
+            for name, edit in change.items():
+                self.locate(name)
+                if len((edit.after or "").encode()) > limits.FILE_BYTES:
+                    message = f"The text is larger than the limit of {limits.FILE_BYTES:,} bytes."
+                    raise fault("limit", message, Place(name))
+            # Typing on after a clash carries that clash forward.
+            number, clash = next(self._clashes_continued_by(change), (None, {}))
+            change = changes.followed_by(clash, change)
+            rebased = changes.rebase(change, self.current)
+            if rebased is None:
+                self._drafts.put(Draft(files=change, clashed=True), number)
+                raise ClashError
+            step = self._land(rebased, label, joins, undoes)
+            if number:
+                self._drafts.drop(number)
+            return step
+
+    def settle(self, number: int, choices: Choices) -> int | None:
+        """End a clash. Gives the step that, when undone, brings back the lines that lost."""
+        with self._writing():
+            if (clash := self.clashes().get(number)) is None:
+                return None
+            conflicts = self.conflicts(clash)
+            if not set(conflicts) <= set(choices):
+                raise fault("outdated", "Those lines have changed again. Choose once more.")
+            mine = changes.resolve(clash, self.current, dict.fromkeys(conflicts, True))
+            chosen = changes.resolve(clash, self.current, choices)
+            yielded = changes.followed_by(changes.inverse(mine), chosen)
+            files = ", ".join(clash)
+            with ExitStack() as steps:
+                step = None
+                for change, whose in ((mine, "your"), (yielded, "the other")):
+                    if change:
+                        label = f"Kept {whose} lines in {files}"
+                        step = steps.enter_context(self.history.adding(label, change))
+                self._put_draft(chosen)
+            self._drafts.drop(number)
+            return step
+
+    def save(self, name: str) -> None:
+        """Move a file's draft into it, with every other file of that draft; or change none."""
+        with self._writing(), ExitStack() as rollback:
+            number, draft = self._draft_of(name)
+            for each, edit in draft.items():
+                path = self.locate(each)
+                old = read_bytes(path) if path.exists() else None
+                line_end = "\r\n" if old and b"\r\n" in old else "\n"
+                _write(path, edit.after and edit.after.replace("\n", line_end))
+                rollback.callback(_write, path, old)
+            rollback.pop_all()
+            if number:
+                self._drafts.drop(number)
+
+    def discard(self, name: str) -> int | None:
+        """Go back to what a file holds, and every other file of its draft. Gives the step."""
+        with self._writing():
+            draft = self._draft_of(name)[1]
+            return self._land(changes.inverse(draft), f"Discarded the draft of {', '.join(draft)}")
+
     @contextmanager
-    def _writing(self, name: str) -> Iterator[None]:
+    def _writing(self) -> Iterator[None]:
         if self.read_only:
-            raise fault(
-                "read-only", "This pack is read-only. Make a pack of your own on top of it."
-            )
-        place = Place(str(self.locate(name)))
-        with _LOCK:
+            message = "This pack is read-only. Make a pack of your own on top of it."
+            raise fault("read-only", message)
+        with LOCK:
             try:
                 yield
             except OSError as error:
                 message = f"This cannot be saved: {error.strerror}."
-                raise fault("unwritable", message, place) from None
+                raise fault("unwritable", message, Place(str(self.path))) from None
 
-    def _all_drafts(self) -> dict[int, Draft]:
-        drafts = self._drafts.read()[0]
-        return {number: draft for number, draft in drafts.items() if self.holds(draft.file)}
+    def _on_disk(self, name: str) -> str | None:
+        path = self.locate(name)
+        return read_text(path) if path.exists() else None
 
-    def _live_drafts(self) -> dict[int, Draft]:
-        """The drafts that have not clashed, each brought up to date with its file."""
-        live = {}
-        with _LOCK:
-            for number, draft in self._all_drafts().items():
-                saved = self.saved_if_readable(draft.file)
-                if not draft.clashed and draft.base != saved:
-                    text = None if saved is None else merge(draft.base, draft.text, saved)
-                    if text is not None and text == saved:
-                        self._drafts.drop(number)
-                        continue
-                    update = {"clashed": True} if text is None else {"text": text, "base": saved}
-                    draft = draft.model_copy(update=update)
-                    self._drafts.put(draft, number)
-                if not draft.clashed:
-                    live[number] = draft
-        return live
+    def _records(self, *, clashed: bool) -> dict[int, Change]:
+        return {
+            number: draft.files
+            for number, draft in self._drafts.read()[0].items()
+            if draft.clashed == clashed and all(map(self.holds, draft.files))
+        }
 
-    def _put_draft(self, name: str, text: str) -> None:
-        number = next((n for n, old in self._live_drafts().items() if old.file == name), None)
-        if text != (saved := self.saved(name)):
-            self._drafts.put(Draft(file=name, text=text, base=saved), number)
-        elif number is not None:
+    def _rebased(self, draft: Change) -> Change | None:
+        try:
+            return changes.rebase(draft, self._on_disk)
+        except WondersmithError:  # A file that is no longer text. It must not be overwritten.
+            return None
+
+    def _drafted(self) -> dict[str, str | None]:
+        return {name: e.after for draft in self.unsaved().values() for name, e in draft.items()}
+
+    def _draft_of(self, name: str) -> tuple[int | None, Change]:
+        return next((each for each in self.unsaved().items() if name in each[1]), (None, {}))
+
+    def _clashes_continued_by(self, change: Change) -> Iterator[tuple[int, Change]]:
+        for number, clash in self.clashes().items():
+            shared = clash.keys() & change.keys()
+            if shared and all(
+                clash[name].after == change[name].before != self.current(name) for name in shared
+            ):
+                yield number, clash
+
+    def _land(
+        self, change: Change, label: str, joins: int | None = None, undoes: int | None = None
+    ) -> int | None:
+        if not change:
+            return None
+        with self.history.adding(label, change, joins=joins, undoes=undoes) as step:
+            self._put_draft(change)
+        return step
+
+    def _put_draft(self, change: Change) -> None:
+        """Drafts that share a file with the change become one with it."""
+        joined = {n: draft for n, draft in self.unsaved().items() if draft.keys() & change.keys()}
+        earlier: dict[str, Edit] = {name: e for each in joined.values() for name, e in each.items()}
+        if files := changes.followed_by(earlier, change):
+            self._drafts.put(Draft(files=files))
+        for number in joined:
             self._drafts.drop(number)
 
-    def _set_aside(self, name: str, text: str, seen: str) -> None:
-        # Typing on after a clash carries that clash forward; it does not start another.
-        earlier = (n for n, old in self.clashes().items() if (old.file, old.text) == (name, seen))
-        self._drafts.put(Draft(file=name, text=text, base=seen, clashed=True), next(earlier, None))
 
-    def _remember(self, name: str, label: str, before: str, after: str) -> None:
-        change = Change(file=name, label=label, before=before, after=after, time=time.time())
-        for number, last in self.history(1).items():
-            if _same_burst(last, change):
-                self._changes.put(last.model_copy(update={"after": after}), number)
-                return
-        self._changes.put(change)
-        for number in self._changes.numbers()[:-_CHANGES_KEPT]:
-            self._changes.drop(number)
+class ClashError(Exception):
+    """The same lines were changed elsewhere."""
 
 
-def _same_burst(last: Change, change: Change) -> bool:
-    """Quick keystrokes are one step, but a step that drops lines always stands alone."""
-    return (
-        (last.file, last.label, last.after) == (change.file, change.label, change.before)
-        and change.time - last.time < _BURST_SECONDS
-        and last.before.count("\n") <= last.after.count("\n") <= change.after.count("\n")
-    )
+def _write(path: Path, content: str | bytes | None) -> None:
+    if content is None:
+        path.unlink(missing_ok=True)
+    else:
+        write_atomically(path, content)

@@ -6,8 +6,10 @@ from itertools import count
 
 from wondersmith.dsl.errors import Diagnostic, Place, fault
 from wondersmith.dsl.program.pieces import fold
+from wondersmith.editor.workspace.changes import Edit
 from wondersmith.editor.workspace.project import Project, own_texts
 from wondersmith.editor.workspace.records import Record, Shelf
+from wondersmith.editor.workspace.store import LOCK
 
 LONGEST_NAME = 60
 
@@ -68,13 +70,12 @@ class Versions:
         names = (f"{title} ({n})" if n > 1 else title for n in count(1))
         kept = next(same, None) or self._keep(self._first_free(names), files)
 
-        for name, text in version.files.items():
-            store.edit(name, text, seen=store.text(name), label=label)
-            store.save(name)
-        for name in {*files, *drafts} - {*version.files}:
-            store.delete(name)
-        for name, text in version.drafts.items():
-            store.edit(name, text, seen=store.text(name), label=label)
+        texts = dict.fromkeys([*files, *drafts]) | version.files
+        with LOCK:
+            store.edit({n: Edit(store.current(n), text) for n, text in texts.items()}, label)
+            for name in texts:
+                store.save(name)
+            store.edit({n: Edit(store.current(n), t) for n, t in version.drafts.items()}, label)
         return kept
 
     def forget(self, number: int) -> None:

@@ -104,7 +104,7 @@ def test_each_kind_of_piece_has_a_form_and_a_face(open_app, file, uses, keys):
     app, pieces = open_app(file.parent, "author"), load(uses).pieces
     for key in keys:
         piece = next(each for each in pieces if key_of(each).startswith(key))
-        app.session_state["piece"] = key_of(piece)
+        app.session_state["tab"].values["piece"] = key_of(piece)
         app.run()
         assert widget(app, "text_input", "Name").value == piece.name
         assert faces(app)[0].startswith(piece.title)

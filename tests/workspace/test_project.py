@@ -80,9 +80,9 @@ def test_a_copy_plays_as_its_original_under_a_name_of_its_own(make_project):
 def test_removing_a_piece_of_ones_own_can_be_undone(make_project):
     project = make_project(CARD)
     before = project.file.read_text()
-    pieces.remove(project, project.drafted().piece("Inn"))
+    removal = pieces.remove(project, project.drafted().piece("Inn"))
     assert "Inn" not in titles(project)
-    project.undo(project.store.last_step())
+    project.undo(removal.step)
     assert project.file.read_text() == before
 
 

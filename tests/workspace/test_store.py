@@ -2,14 +2,17 @@
 
 import json
 import os
+from contextlib import suppress
 
 import pytest
 
 from wondersmith.dsl.errors import WondersmithError
-from wondersmith.editor.workspace.store import Store
+from wondersmith.editor.workspace.changes import Edit
+from wondersmith.editor.workspace.project import Project
+from wondersmith.editor.workspace.store import ClashError, Store
 
 NAME = "cards.wonder"
-TEXT = 'card "A"\n  age: 1\n  points 2\n\ncard "B"\n  age: 2\n  points 3\n'
+TEXT = 'card "A"\n  age: 1\n  colour: blue\n  points 2\n\ncard "B"\n  age: 2\n  colour: red\n'
 MINE = TEXT.replace("points 2", "points 5")
 RIVAL = TEXT.replace("points 2", "points 6")
 
@@ -25,8 +28,18 @@ def store(file):
     return Store(file.parent)
 
 
-def edit(store, text, seen=TEXT, label="Edit"):
-    return store.edit(NAME, text, seen=seen, label=label)
+def edit(store, text, seen=TEXT, label="Edit", joins=None):
+    """The number of the step; None after a clash."""
+    with suppress(ClashError):
+        return store.edit({NAME: Edit(seen, text)}, label, joins=joins)
+
+
+def undo(store, number):
+    Project(str(store.path)).undo(number)
+
+
+def clashed_texts(store):
+    return [clash[NAME].after for clash in store.clashes().values()]
 
 
 def test_a_draft_survives_a_restart_and_leaves_the_file_alone(store, file):
@@ -76,7 +89,7 @@ def test_a_change_on_disk_to_the_same_line_is_never_overwritten(store, file, dra
         step()
     store.save(NAME)
     assert file.read_text() == RIVAL
-    assert [clash.text for clash in Store(file.parent).clashes().values()] == [MINE]
+    assert clashed_texts(Store(file.parent)) == [MINE]
 
 
 def test_a_draft_from_another_tab_is_never_overwritten(store, file):
@@ -89,23 +102,25 @@ def test_typing_on_after_a_clash_makes_no_second_clash(store, file):
     file.write_text(RIVAL)
     edit(store, MINE)
     edit(store, later := MINE.replace("points 5", "points 55"), seen=MINE)
-    assert [clash.text for clash in store.clashes().values()] == [later]
+    assert clashed_texts(store) == [later]
 
 
 @pytest.mark.parametrize(("keep_mine", "kept", "lost"), [(True, MINE, RIVAL), (False, RIVAL, MINE)])
 def test_the_loser_of_a_clash_can_be_had_back(store, file, keep_mine, kept, lost):
     file.write_text(RIVAL)
     edit(store, MINE)
-    store.settle(*store.clashes(), keep_mine=keep_mine)
+    ((number, clash),) = store.clashes().items()
+    store.settle(number, dict.fromkeys(store.conflicts(clash), keep_mine))
     assert (store.text(NAME), store.clashes()) == (kept, {})
-    store.undo(max(store.history()))
+    undo(store, store.history.newest())
     assert store.text(NAME) == lost
 
 
 def test_a_deleted_file_comes_back(store, file):
-    store.delete(NAME)
+    step = edit(store, None)
+    store.save(NAME)
     assert store.names() == []
-    store.save(Store(file.parent).undo(max(store.history())))
+    undo(store, step)
     assert file.read_text() == TEXT
 
 
@@ -113,22 +128,22 @@ def test_a_discarded_draft_comes_back(store):
     edit(store, MINE)
     store.discard(NAME)
     assert store.text(NAME) == TEXT
-    store.undo(max(store.history()))
+    undo(store, store.history.newest())
     assert store.text(NAME) == MINE
 
 
 def test_undoing_an_old_change_keeps_later_ones(store):
     edit(store, MINE, label="First")
     edit(store, "# Note.\n" + MINE, seen=MINE, label="Second")
-    store.undo(min(store.history()))
+    undo(store, 1)
     assert store.text(NAME) == "# Note.\n" + TEXT
 
 
 def test_typing_is_one_step_but_wiping_the_text_is_another(store):
     longer, longest = TEXT + "# a\n", TEXT + "# ab\n"
     for seen, text in [(TEXT, longer), (longer, longest), (longest, "")]:
-        edit(store, text, seen)
-    steps = [(change.before, change.after) for change in store.history().values()]
+        edit(store, text, seen, joins=store.history.newest())
+    steps = [step.files[NAME] for step in store.history.steps().values()]
     assert steps == [(longest, ""), (TEXT, longest)]
 
 
@@ -137,7 +152,7 @@ def test_nothing_is_written_outside_the_packs_own_files(tmp_path, name):
     (tmp_path / "pack").mkdir()
     (tmp_path / "pack/link").symlink_to(tmp_path)
     with pytest.raises(WondersmithError, match="cannot be a file of this pack"):
-        Store(tmp_path / "pack").edit(name, "x", seen="", label="")
+        Store(tmp_path / "pack").edit({name: Edit(None, "x")}, "")
 
 
 @pytest.mark.parametrize("link", [".wondersmith", ".wondersmith/history"])

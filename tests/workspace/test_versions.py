@@ -31,7 +31,7 @@ def test_going_back_and_forth_restores_files_and_drafts(make_project, tmp_path):
     first = versions.save("First")
 
     retype(project, "points 2", "points 7")
-    project.store.delete("old.wonder")
+    project.delete("old.wonder")
     project.append("new.wonder", INN.replace("Inn", "Mill"), label="Added")
     retype(project, "points 7", "ponits 8")
     project.append("unsaved.wonder", "crad\n", label="Added")

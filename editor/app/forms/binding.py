@@ -42,7 +42,4 @@ def flush() -> None:
         return
     for key, control in st.session_state["bound"].items():
         control.value = st.session_state.get(key, control.value)
-    was_chosen = st.session_state.get("piece") == current.key
     current.apply()
-    if was_chosen:
-        st.session_state["piece"] = current.key

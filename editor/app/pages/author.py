@@ -75,8 +75,6 @@ def show() -> None:
             _form(project, program, piece)
         else:
             st.info("This pack has no piece yet. Start one with New, or copy one in the Library.")
-    if piece:
-        st.query_params["piece"] = catalogue.key_of(piece)
 
 
 def _sentences(piece: Piece) -> list[str]:
@@ -89,8 +87,7 @@ def _sentences(piece: Piece) -> list[str]:
 
 
 def _piece(program: Program) -> Piece | None:
-    """The chosen piece; else the one in the address, as after a reload; else the pack's first."""
-    st.session_state.setdefault("piece", st.query_params.get("piece", ""))
+    """The chosen piece, or else the pack's first."""
     own = (each for each in catalogue.shelf(program) if catalogue.is_mine(program, each))
     piece = session.chosen(program) or next(own, None)
     if piece:
@@ -111,7 +108,7 @@ def _picker(program: Program, piece: Piece | None) -> None:
         [*labels].index(current) if current else None,
         labels.__getitem__,
         key=key,
-        on_change=lambda: st.session_state.update(piece=st.session_state[key] or ""),
+        on_change=lambda: session.tab().values.update(piece=st.session_state[key] or ""),
         label_visibility="collapsed",
         placeholder="Choose a piece",
     )
@@ -180,6 +177,5 @@ def _draft(project: Project, name: str) -> None:
             project.store.save(name)
             st.rerun()
         if st.button("Discard the draft", f"discard-{name}", size="small"):
-            project.store.discard(name)
-            session.notify(f"Discarded the draft of {name}.", undo=True)
+            session.report(project.discard(name), f"Discarded the draft of {name}")
             st.rerun()

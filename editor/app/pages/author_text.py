@@ -92,7 +92,6 @@ class TextView:
                 st.rerun()
         deletable = file not in self._others and len(project.store.names()) > 1
         if st.button("Delete file", icon=":material/delete:", disabled=not deletable):
-            project.store.delete(files[file])
-            session.notify(f"Deleted {files[file]}.", undo=True)
+            session.report(project.delete(files[file]), f"Deleted {files[file]}")
             st.rerun()
         return file

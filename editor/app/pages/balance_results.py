@@ -114,8 +114,8 @@ def _suggestion(project: Project, results: Results, finding: Finding) -> None:
         apply = st.button("Apply", f"apply-{key}", type="primary", disabled=barred)
     if apply:
         with guarded():
-            balancing.apply_suggestion(project, results, finding)
-            session.notify(f"{finding.name} now says '{offer.after.strip()}'.", undo=True)
+            outcome = balancing.apply_suggestion(project, results, finding)
+            session.report(outcome, f"{finding.name} now says '{offer.after.strip()}'")
             st.rerun()
 
 

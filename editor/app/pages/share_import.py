@@ -55,8 +55,8 @@ def show() -> None:
     if any(each.code == "encoding" for each in plan.diagnostics) and (page := _code_page()):
         plan = _plan(data, upload.name, path, sheets.Options(prune, only_changes, page), saved)
     if _offer(plan):
-        project.edit_files(plan.texts, seen=own_texts(saved), label=f"Imported {upload.name}")
-        session.notify(f"Imported {upload.name}: {plan.summary}.", undo=True)
+        outcome = project.apply(plan.texts, seen=own_texts(saved), label=f"Imported {upload.name}")
+        session.report(outcome, f"Imported {upload.name}: {plan.summary}")
         st.session_state["imports"] += 1
         st.rerun()
     _preview(plan)

@@ -157,9 +157,9 @@ def _offer_test(rehearsal: Rehearsal, piece: Piece | None) -> None:
     with st.expander("The test as text"):
         st.code(text, language=None, wrap_lines=True)
     if save:
-        project.append(_TESTS_FILE, text, label=f"Added the test '{name}'")
+        outcome = project.append(_TESTS_FILE, text, label=f"Added the test '{name}'")
         st.session_state.pop("try-results", None)
-        session.notify(f"Saved the test '{name}'.", undo=True)
+        session.report(outcome, f"Saved the test '{name}'")
         st.rerun()
 
 

@@ -7,6 +7,7 @@ from wondersmith.dsl.errors import WondersmithError, did_you_mean
 from wondersmith.dsl.program.pieces import Field, Kind
 from wondersmith.dsl.program.types import NUMBER, TEXT, Type, list_of
 from wondersmith.dsl.syntax import tree
+from wondersmith.dsl.text import english
 
 _RESERVED = ("kind", "name", "effects", "number", "parent", "pack", "place", "change", "remove")
 _OPTIONS = ("word", "plural", "known_by", "titled_by", "back")
@@ -28,6 +29,7 @@ class Kinds:
         if not isinstance(node.value, tree.Name) or node.phrases:
             raise scope.fault("arguments", "This line is written: kind NAME.", node)
         kind = Kind(node.value.key, scope.pack, scope.line.place, doc=scope.line.doc)
+        kind.plural = english.plural_of(kind.name)
         self.program.kinds.append(self.names.declare(kind, node.value, scope))
         return kind
 

@@ -107,7 +107,6 @@ class Kind(Declared):
     groups: list[Piece] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        self.plural = self.name + ("es" if self.name.endswith(("s", "x", "ch", "sh")) else "s")
         self.type = PIECE if self.name == "piece" else Type("piece", kind=self)
 
 

@@ -1,6 +1,5 @@
 """Values as people and JSON write them."""
 
-import re
 from collections import Counter
 from typing import Any
 
@@ -66,13 +65,3 @@ def describe(value: Any) -> str:
     if value is None or (isinstance(value, Bag) and not value):
         return "nothing"
     return str(to_json(value))
-
-
-def agree(sentence: str) -> str:
-    """Settle each "(s)" by the number before it: "1 pear(s)" is "1 pear"."""
-
-    def ending(found: re.Match[str]) -> str:
-        numbers = re.findall(r"\d+", sentence[: found.start()])
-        return "" if numbers[-1:] == ["1"] else found[1]
-
-    return re.sub(r"\((e?s)\)", ending, sentence)

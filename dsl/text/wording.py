@@ -10,6 +10,7 @@ from wondersmith.dsl.program.pieces import Piece
 from wondersmith.dsl.program.types import NUMBER, PLAYER, TRUTH
 from wondersmith.dsl.syntax import tree
 from wondersmith.dsl.text import english, phrases
+from wondersmith.dsl.text.messages import say_generated
 from wondersmith.dsl.text.phrases import noun, phrase
 
 # A slot, and the noun that its number counts: "{n} ripe pear(s)".
@@ -24,8 +25,7 @@ def sentences(piece: Piece) -> list[str]:
 
 
 def sentence(printed: Printed) -> str:
-    text = english.agree(_clause(printed)).rstrip(".")
-    return f"{text[:1].upper()}{text[1:]}."
+    return say_generated(english.capitalised(_clause(printed)).rstrip(".") + ".")
 
 
 def can_say(printed: Printed) -> bool:

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from wondersmith.dsl.errors import Diagnostic, listing
-from wondersmith.dsl.program.plain import agree
 from wondersmith.dsl.program.program import Program
+from wondersmith.dsl.text.english import agree
 
 # A number inside a quoted name is part of that name.
 _NUMBER = re.compile(r"(?<!\w)'.*?'(?!\w)|(\d+)")

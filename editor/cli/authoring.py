@@ -8,8 +8,8 @@ import typer
 
 from wondersmith.dsl.errors import WondersmithError
 from wondersmith.dsl.loader import inspect
-from wondersmith.dsl.program.plain import agree
 from wondersmith.dsl.storage.files import write_atomically
+from wondersmith.dsl.text.english import agree
 from wondersmith.editor.authoring import findings, formatting, starter
 from wondersmith.editor.cli import console
 from wondersmith.editor.cli.options import Json, Packs

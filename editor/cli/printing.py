@@ -8,7 +8,7 @@ from typing import Annotated, cast
 import typer
 
 from wondersmith.dsl.loader import load
-from wondersmith.dsl.program.plain import agree
+from wondersmith.dsl.text.english import agree
 from wondersmith.editor.cli import console
 from wondersmith.editor.cli.options import Json, Packs
 

@@ -10,7 +10,7 @@ import typer
 from wondersmith.dsl.engine.game import playable
 from wondersmith.dsl.errors import fault
 from wondersmith.dsl.loader import load
-from wondersmith.dsl.program.plain import agree
+from wondersmith.dsl.text.english import agree
 from wondersmith.editor.cli import console
 from wondersmith.editor.cli.options import Json, Packs, Players, Seed
 from wondersmith.editor.playing.words import provisional_note

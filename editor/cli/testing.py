@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from wondersmith.dsl.errors import listing
-from wondersmith.dsl.program.plain import agree
+from wondersmith.dsl.text.english import agree
 from wondersmith.editor.cli import console
 from wondersmith.editor.cli.options import Json, Packs, Seed
 

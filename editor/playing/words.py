@@ -8,9 +8,9 @@ from wondersmith.dsl.engine.game import Game
 from wondersmith.dsl.engine.moves import Move
 from wondersmith.dsl.errors import listing
 from wondersmith.dsl.program.behaviour import Rule
-from wondersmith.dsl.program.plain import agree
 from wondersmith.dsl.program.program import Program
 from wondersmith.dsl.program.types import NUMBER
+from wondersmith.dsl.text.english import agree
 
 _NAMED = 4
 # The verbs of a move's sentence: its first word, and any that `and` joins on.

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from wondersmith.dsl.errors import listing
-from wondersmith.dsl.program.plain import agree
 from wondersmith.dsl.program.program import Program
+from wondersmith.dsl.text.english import agree
 from wondersmith.editor.playing.words import row_title
 from wondersmith.editor.playtest.estimates import Estimate, Mean
 from wondersmith.editor.playtest.simulation import Summary

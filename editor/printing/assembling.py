@@ -11,6 +11,7 @@ from itertools import chain, repeat
 from wondersmith.dsl.program.bags import EMPTY
 from wondersmith.dsl.program.pieces import Piece
 from wondersmith.dsl.program.program import Program
+from wondersmith.dsl.text.messages import say
 from wondersmith.dsl.text.phrases import bag_in_words
 from wondersmith.editor.printing.face import Effect, Face, Sign, Signs
 from wondersmith.editor.printing.iconography import Iconographer
@@ -79,7 +80,7 @@ class Assembler:
                         self._read(building),
                         emblem=self._icons.word(building),
                         parts=tuple(map(self._track, tracks)),
-                        notes=(f"First to finish: {prize} points",) if prize else (),
+                        notes=(say("First to finish: {n} point(s)", n=prize),) if prize else (),
                     )
                 )
         bonuses = tuple(replace(self._read(each), name="") for each in self._every("bonus"))

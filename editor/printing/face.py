@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 from wondersmith.dsl.errors import Diagnostic, Place
+from wondersmith.dsl.text.english import capitalised
+from wondersmith.dsl.text.messages import say_name
 from wondersmith.editor.printing.palette import STANDARD, Hue, Palette
 from wondersmith.editor.printing.pictures import Picture
 
@@ -86,8 +88,9 @@ class Face:
 
     @property
     def title(self) -> str:
-        name = self.name or self.kind
-        return f"{name[:1].upper() if name.islower() else name[:1]}{name[1:]} {self.side}".strip()
+        """The name and side as players read them. `name` itself is never translated."""
+        name = say_name(self.name or self.kind)
+        return f"{capitalised(name) if name.islower() else name} {say_name(self.side)}".strip()
 
     @property
     def text(self) -> str:

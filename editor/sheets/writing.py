@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from wondersmith.dsl.errors import Diagnostic, Place, listing
-from wondersmith.dsl.program import plain
 from wondersmith.dsl.program.pieces import Kind, Pack, Piece
 from wondersmith.dsl.program.program import Program
 from wondersmith.dsl.syntax import tree
 from wondersmith.dsl.syntax.tree import Line
+from wondersmith.dsl.text import english
 from wondersmith.editor.sheets.entries import Blocks, Entry, entry_of
 from wondersmith.editor.sheets.grid import Table
 from wondersmith.editor.sheets.values import Values, to_cell
@@ -120,4 +120,4 @@ def _sort_and_name(line: Line) -> tuple[str, str]:
 def _some(sort: str, names: list[str]) -> str:
     distinct = list(dict.fromkeys(names))
     shown = [f"'{name}'" for name in distinct[:_MOST_NAMED]] + ["…"] * (len(distinct) > _MOST_NAMED)
-    return f"{plain.agree(f'{len(names)} {sort}(s)')} ({', '.join(shown)})"
+    return f"{english.agree(f'{len(names)} {sort}(s)')} ({', '.join(shown)})"

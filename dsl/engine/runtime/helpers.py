@@ -16,6 +16,7 @@ from wondersmith.dsl.program.code import Const, walk
 from wondersmith.dsl.program.effort import TooLargeError
 from wondersmith.dsl.program.operations import span
 from wondersmith.dsl.program.pieces import Piece, in_order
+from wondersmith.dsl.text import english
 
 T = TypeVar("T")
 
@@ -164,7 +165,7 @@ def payees(payment: Payment) -> tuple[int, ...]:
 
 
 def sentence(*parts: Any) -> str:
-    text = plain.agree("".join(map(plain.describe, parts)))
+    text = english.agree("".join(map(plain.describe, parts)))
     if len(text) > limits.LIST_LENGTH:
         raise TooLargeError(f"This text has grown past {limits.LIST_LENGTH:,} characters.")
     return text

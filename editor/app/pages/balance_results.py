@@ -8,8 +8,8 @@ from pathlib import Path
 import streamlit as st
 
 from wondersmith.dsl.errors import listing
-from wondersmith.dsl.program.plain import agree
 from wondersmith.dsl.program.program import Program
+from wondersmith.dsl.text.english import agree
 from wondersmith.editor.app import actions, session
 from wondersmith.editor.app.display import plain, show_problems
 from wondersmith.editor.app.guard import guarded

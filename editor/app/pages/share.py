@@ -10,9 +10,9 @@ import streamlit as st
 from wondersmith.dsl.errors import Diagnostic, listing
 from wondersmith.dsl.loader import load
 from wondersmith.dsl.program.pieces import Piece
-from wondersmith.dsl.program.plain import agree
 from wondersmith.dsl.program.program import Program
 from wondersmith.dsl.storage import archives
+from wondersmith.dsl.text.english import agree
 from wondersmith.editor import printing, sheets
 from wondersmith.editor.app import session
 from wondersmith.editor.app.display import plain, show_problems, show_stand_ins

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import streamlit as st
 
-from wondersmith.dsl.program.plain import agree
 from wondersmith.dsl.program.program import Program
+from wondersmith.dsl.text.english import agree
 from wondersmith.editor import printing, sheets
 from wondersmith.editor.app import session
 from wondersmith.editor.app.display import plain, show_problems

@@ -5,8 +5,9 @@ import streamlit as st
 from wondersmith.dsl.engine.explain import explain
 from wondersmith.dsl.engine.moves import Move
 from wondersmith.dsl.program.pieces import Piece
-from wondersmith.dsl.program.plain import agree, describe
+from wondersmith.dsl.program.plain import describe
 from wondersmith.dsl.program.program import Program
+from wondersmith.dsl.text.english import agree
 from wondersmith.editor.app import session, tabletop
 from wondersmith.editor.app.display import plain, show_problems, show_stand_ins
 from wondersmith.editor.app.guard import guarded

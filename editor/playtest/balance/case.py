@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from wondersmith.dsl.program.behaviour import Trigger
 from wondersmith.dsl.program.pieces import Piece
-from wondersmith.dsl.program.plain import agree
+from wondersmith.dsl.text.english import agree
 from wondersmith.editor.playtest.balance import subjects, verdicts, versions
 from wondersmith.editor.playtest.balance.report import Finding, Peer, Suggestion, Usage, fingerprint
 from wondersmith.editor.playtest.balance.sampling import Sample

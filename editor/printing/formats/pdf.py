@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from wondersmith.dsl.errors import fault
+from wondersmith.dsl.text.messages import say
 from wondersmith.editor.printing.canvas import BLEED, Box, Canvas, Drawing
 from wondersmith.editor.printing.face import Face
 from wondersmith.editor.printing.formats.job import Job
@@ -111,8 +112,9 @@ def _crop_marks(canvas: Canvas, cuts: Sequence[Box], bleed: float) -> None:
 
 def _caption(canvas: Canvas, job: Job, first: Box) -> None:
     """The pack's version and a ruler, in whichever margin has room."""
-    flip = " Print on both sides, flipping on the short edge." if job.options.backs else ""
-    words = f"Print at 100%: the line is {_RULER} mm long.{flip} {job.stamp}"
+    scale = say("Print at 100%: the line is {length} mm long.", length=_RULER)
+    flip = say("Print on both sides, flipping on the short edge.") if job.options.backs else ""
+    words = " ".join(filter(None, (scale, flip, job.stamp)))
     sideways = first.y < 10
     place = (
         f"translate(4.2 {canvas.box.height - 14:g}) rotate(-90)" if sideways else "translate(24 5)"

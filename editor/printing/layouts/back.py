@@ -1,5 +1,6 @@
 """The back of a piece. It tells the deck, and nothing else about the piece."""
 
+from wondersmith.dsl.text.messages import say, say_name
 from wondersmith.editor.printing.canvas import BLEED, Box, Canvas
 from wondersmith.editor.printing.face import Face, roman
 from wondersmith.editor.printing.layouts import ornament
@@ -16,11 +17,12 @@ _EMBLEMS = {"island": "island", "wonder": "stage", "shipyard": "anchor", "dice-b
 def label(face: Face) -> str:
     """The deck that a piece belongs to. Pieces with the same label and size share a back."""
     own_back = face.colour if face.hue.back and not face.deck else ""
-    name = face.deck.title() or (
-        "Age" if face.layout == "card" and face.tier else face.kind.capitalize()
-    )
-    name = f"{name} {roman(face.tier)}" if face.tier else name
-    return f"{name} ({own_back})" if own_back else name
+    if face.layout == "card" and face.tier and not face.deck:
+        name = say("Age {numeral}", numeral=roman(face.tier))
+    else:
+        name = say_name(face.deck.title()) or say_name(face.kind).capitalize()
+        name = f"{name} {roman(face.tier)}" if face.tier else name
+    return f"{name} ({say_name(own_back)})" if own_back else name
 
 
 def _paint(face: Face, own: Hue) -> Hue:

@@ -6,6 +6,7 @@ symbol and the cost are on the left, to be read when they are fanned in a hand.
 
 from collections import Counter
 
+from wondersmith.dsl.text.messages import say, say_name
 from wondersmith.editor.printing import lettering, scenery
 from wondersmith.editor.printing.canvas import Box, Canvas
 from wondersmith.editor.printing.face import Face, Link, Signs
@@ -92,7 +93,7 @@ def foot(canvas: Canvas, face: Face, colour: Hue) -> None:
     """The name of a deck of its own, the player marks and the small print."""
     x, y = MARGIN, canvas.box.bottom - MARGIN - 1.7
     copies = (f"{least}+" + f"×{n}" * (n > 1) for least, n in Counter(face.players).items())
-    if marks := " ".join([face.deck.title(), *copies]).strip():
+    if marks := " ".join([say_name(face.deck.title()), *copies]).strip():
         size = min(3, 30 / lettering.width(marks, "Bold", 1))
         pill = Box(x, y - 2.1, lettering.width(marks, "Bold", size) + 6.6, 4.2)
         canvas.rect(
@@ -128,7 +129,13 @@ def _chains(canvas: Canvas, face: Face, scene: Box) -> None:
     earlier = face.chains_from[:most]
     right = scene.right - MARGIN + 0.5
     for index, link in enumerate(earlier):
-        _tag(canvas, link, "or" if index else "Free with", right, scene.y + 3.4 + index * step)
+        _tag(
+            canvas,
+            link,
+            say("or") if index else say("Free with"),
+            right,
+            scene.y + 3.4 + index * step,
+        )
     for index, link in enumerate(reversed(face.chains_to[: most - len(earlier)])):
         _tag(canvas, link, "→", right, scene.bottom - 3.2 - index * step)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from wondersmith.dsl.text.messages import say
 from wondersmith.editor.printing.canvas import Box, Drawing
 from wondersmith.editor.printing.face import Effect
 from wondersmith.editor.printing.layouts import Look, ornament
@@ -18,11 +19,13 @@ def draw(
     for start in range(0, max(len(examples), 1), _COLUMNS * _ROWS):
         canvas = look.canvas(paper)
         head, body = canvas.box.inset(12).split(20)
-        heading = [Paragraph(f"The icons of {title}", "Bold")]
+        heading = [Paragraph(say("The icons of {pack}", pack=title), "Bold")]
         canvas.write(heading, head._replace(height=12), 8, "The heading", INK, "left")
         ornament.meander(canvas, Box(head.x + 2, head.y + 13, head.width - 4, 3), BRONZE.main)
         if not examples:
-            canvas.text("This pack has no new icons.", body.x, body.y + 5, 4, FAINT, "It", "left")
+            canvas.text(
+                say("This pack has no new icons."), body.x, body.y + 5, 4, FAINT, "It", "left"
+            )
         cells = [cell for row in body.rows(_ROWS, 2.5) for cell in row.columns(_COLUMNS, 5)]
         for example, cell in zip(examples[start:], cells, strict=False):
             icons = cell._replace(width=31)

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import TypeVar
 
+from wondersmith.dsl.text.messages import say, say_text
 from wondersmith.editor.printing import lettering, scenery
 from wondersmith.editor.printing.canvas import BLEED, Box, Canvas
 from wondersmith.editor.printing.face import Face, roman
@@ -137,7 +138,7 @@ def prose(face: Face, line: int = 40) -> list[Paragraph]:
 def heading(canvas: Canvas, face: Face, box: Box) -> None:
     """A plaque with a board's name, and any words of its own in smaller type."""
     plaque(canvas, box, 2.5)
-    words = [*prose(face), Paragraph(face.provisional, "It", 0.9)]
+    words = [*prose(face), Paragraph(say_text(face.provisional), "It", 0.9)]
     words = [paragraph._replace(scale=paragraph.scale * 0.42) for paragraph in words]
     box = box.inset(2.5, 1)
     block = lettering.fit([Paragraph(face.title, "Bold"), *words], *box[2:], 7.5, 5)
@@ -146,8 +147,8 @@ def heading(canvas: Canvas, face: Face, box: Box) -> None:
 
 def caveat(face: Face) -> str:
     flags = {
-        "Provisional values": any(part.provisional for part in face.walk()),
-        "Not simulated": not face.simulated,
+        say("Provisional values"): any(part.provisional for part in face.walk()),
+        say("Not simulated"): not face.simulated,
     }
     return " · ".join(flag for flag, raised in flags.items() if raised)
 

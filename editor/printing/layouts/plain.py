@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from wondersmith.dsl.text.messages import say_name
 from wondersmith.editor.printing import scenery
 from wondersmith.editor.printing.canvas import Box, Canvas
 from wondersmith.editor.printing.face import Face
@@ -22,7 +23,9 @@ def draw(canvas: Canvas, face: Face) -> None:
     key, rest = rest.inset(card.MARGIN + 1, 2).split(2.8)
     ornament.meander(canvas, key.inset(1.5, 0), colour.main)
     label, rest = rest.split(7)
-    canvas.write([Paragraph(face.kind.upper(), "Bold")], label, 2.6, "The kind's name", FAINT)
+    canvas.write(
+        [Paragraph(say_name(face.kind).upper(), "Bold")], label, 2.6, "The kind's name", FAINT
+    )
     if face.cost:
         cost, rest = rest.split(9)
         draw_signs(canvas, [face.cost], cost, 7)
@@ -33,7 +36,7 @@ def draw(canvas: Canvas, face: Face) -> None:
 
 def _parts(face: Face) -> Iterator[Paragraph]:
     for number, part in enumerate(face.parts, 1):
-        label = part.name or f"{part.kind.capitalize()} {number}"
+        label = say_name(part.name) or f"{say_name(part.kind).capitalize()} {number}"
         details = " ".join([*(f"{note}." for note in part.notes), part.text])
         yield Paragraph(f"{label}: {details.strip()}".removesuffix(": "), scale=0.9)
         yield from _parts(part)

@@ -1,5 +1,6 @@
 """The layout of a wonder board: a wide view, with the stages along the edge that cards go under."""
 
+from wondersmith.dsl.text.messages import say, say_name
 from wondersmith.editor.printing import lettering, scenery
 from wondersmith.editor.printing.canvas import Box, Canvas
 from wondersmith.editor.printing.face import Face
@@ -36,7 +37,7 @@ def draw(canvas: Canvas, face: Face) -> None:
         _stage(canvas, part, number, box)
     foot = Box(_MARGIN, row.bottom + 0.8, whole.width - 2 * _MARGIN, 3)
     if face.any_order:
-        words = "The stages may be built in any order."
+        words = say("The stages may be built in any order.")
         canvas.text(words, row.x, foot.centre[1] + 0.2, 2.9, ink, "Bold", "left")
     ornament.small_print(canvas, face, foot, ink)
 
@@ -59,9 +60,9 @@ def _start(canvas: Canvas, face: Face) -> None:
 
 
 def _name(canvas: Canvas, face: Face) -> None:
-    name = lettering.fit([Paragraph(face.name, "Bold")], 58, 12, 9, 3)
+    name = lettering.fit([Paragraph(say_name(face.name), "Bold")], 58, 12, 9, 3)
     length = max((lettering.width(line.text, "Bold", line.size) for line in name.lines), default=0)
-    side = max(10, lettering.width(face.side, "Bold", 4.6) + 5) if face.side else 0
+    side = max(10, lettering.width(say_name(face.side), "Bold", 4.6) + 5) if face.side else 0
     width = length + side + 11
     box = Box(canvas.box.right - _MARGIN - width, _MARGIN, width, 14)
     ornament.plaque(canvas, box, 2.5, BRONZE.dark)
@@ -71,7 +72,7 @@ def _name(canvas: Canvas, face: Face) -> None:
     if face.side:
         badge = Box(box.right - side - 2.6, box.y + 2.6, side, box.height - 5.2)
         canvas.rect(badge, WHITE if canvas.low_ink else GOLD, 1.4)
-        canvas.text(face.side, *badge.centre, 4.6, INK, "Bold")
+        canvas.text(say_name(face.side), *badge.centre, 4.6, INK, "Bold")
     if face.flavour:
         flavour = lettering.fit([Paragraph(face.flavour, "It")], 56, 26, 3.2, lettering.SMALLEST)
         note = Box(box.right - 61, box.bottom + 2, 61, flavour.height + 3)
@@ -95,7 +96,7 @@ def _stage(canvas: Canvas, stage: Face, number: int, box: Box) -> None:
     if stage.cost:
         draw_signs(canvas, [stage.cost], cost, 7.5)
     else:
-        canvas.text("Free", *cost.centre, 3.4, FAINT, "It")
+        canvas.text(say("Free"), *cost.centre, 3.4, FAINT, "It")
 
     body = body.inset(2, 1)
     shown = [effect for effect in stage.effects if effect.signs]

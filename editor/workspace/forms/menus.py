@@ -10,6 +10,7 @@ from wondersmith.dsl.program.plain import bare
 from wondersmith.dsl.program.program import Program
 from wondersmith.dsl.program.types import NUMBER, PLAYER, Type
 from wondersmith.dsl.syntax.builder import quote
+from wondersmith.dsl.text import english
 from wondersmith.editor.workspace.forms.controls import Options
 
 D = TypeVar("D", bound=Declared)
@@ -23,7 +24,7 @@ def title(name: str) -> str:
 
 def gist(declared: Effect | Procedure | Rule) -> str:
     """Its sentence, with gaps where the values go."""
-    says = _plural(declared.says)
+    says = english.plural(declared.says)
     if isinstance(declared, Rule) and declared.per_player:
         says = says.replace(f"{{{declared.parameters[0].name}}}", "you")
     return re.sub(r"\{[^{}]*\}", "…", says) or declared.name.replace("_", " ")
@@ -38,10 +39,6 @@ def written(piece: Piece) -> str:
     )
 
 
-def _plural(sentence: str) -> str:
-    return re.sub(r"\((e?s)\)", r"\1", sentence)
-
-
 class Menus:
     def __init__(self, program: Program) -> None:
         self.program = program
@@ -52,7 +49,7 @@ class Menus:
         self._countable = [piece for piece in program.countable if not piece.removed_by]
         #: What may follow `per`.
         self.things: Options = {
-            bare(piece): re.sub(r"\(e?s\)", "", piece.get("says") or piece.name)
+            bare(piece): english.singular(piece.get("says") or piece.name)
             for piece in self._countable
         }
         #: What may follow `once per`.

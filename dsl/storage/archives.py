@@ -22,6 +22,8 @@ from wondersmith.dsl.program.program import Program
 from wondersmith.dsl.storage.files import decode, read_bytes
 
 SUFFIX = ".zip"
+#: The file in a pack's folder that holds its designer's own account of the rules.
+BOOKLET = "booklet.md"
 MOST_BYTES = 100_000_000
 MOST_ENTRIES = 5_000
 
@@ -199,7 +201,8 @@ def _files(program: Program, pack: Pack) -> Iterator[tuple[str, bytes]]:
         yield order + path.relative_to(root).as_posix(), text.encode()
     home = Path(os.path.relpath(Path(pack.place.file).parent, root)) if pack.header else Path()
     folder = pack.folder.resolve()
-    for path in dict.fromkeys([*_pictures(program, pack, folder), *_notices(pack, folder)]):
+    extras = [*_pictures(program, pack, folder), *_printed_files(program, pack, folder)]
+    for path in dict.fromkeys([*extras, *_notices(pack, folder)]):
         yield (home / path.relative_to(folder)).as_posix(), read_bytes(path, MOST_BYTES)
 
 
@@ -215,6 +218,32 @@ def _pictures(program: Program, pack: Pack, folder: Path) -> Iterator[Path]:
             if any(part.startswith((".", "__")) for part in path.relative_to(folder).parts):
                 raise fault("picture", f"The picture '{name}' is a hidden file.", place)
             yield path
+
+
+def _printed_files(program: Program, pack: Pack, folder: Path) -> Iterator[Path]:
+    """The booklet, and the icons, symbols and backs that the pack names and that are there."""
+    words = (*program.words, *program.rules, *program.procedures)
+    texts = [each.shows for each in words if each.pack is pack]
+    for piece in (each for each in program.defined if each.kind.word):
+        given = (name for name, place in piece.given.items() if place.file in pack.files)
+        texts += [str(piece[name]) for name in given if name in ("shows", "symbol", "back")]
+    names = (name.partition(":")[0].strip() for text in texts for name in (text, *text.split()))
+    paths = [folder.joinpath(*PureWindowsPath(name).parts) for name in names if "." in name]
+    for path in [*paths, *(each for each in folder.glob("*.*") if each.name.lower() == BOOKLET)]:
+        path = Path(os.path.normpath(path))
+        if os.path.isfile(path) and path.is_relative_to(folder):  # noqa: PTH113 (never raises)
+            hidden = any(part.startswith((".", "__")) for part in path.relative_to(folder).parts)
+            printable = path.suffix.lower() in (
+                ".md",
+                ".svg",
+                ".png",
+                ".jpg",
+                ".jpeg",
+                ".webp",
+                ".gif",
+            )
+            if printable and not hidden and path.resolve().is_relative_to(folder):
+                yield path
 
 
 def _notices(pack: Pack, folder: Path) -> list[Path]:

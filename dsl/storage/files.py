@@ -2,8 +2,10 @@
 
 import codecs
 import os
+import shutil
 import tempfile
 from pathlib import Path
+from typing import BinaryIO
 
 from wondersmith.dsl import limits
 from wondersmith.dsl.errors import Place, fault
@@ -62,14 +64,17 @@ def read_text(path: Path, most: int = limits.FILE_BYTES) -> str:
     return decode(read_bytes(path, most), str(path))
 
 
-def write_atomically(path: Path, content: str | bytes) -> None:
+def write_atomically(path: Path, content: str | bytes | BinaryIO) -> None:
     """Replace `path` in one step, so that a crash leaves the old file or the new one."""
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".saving-") as folder:
         draft = Path(folder, path.name)
         with draft.open("wb") as file:
-            file.write(content.encode() if isinstance(content, str) else content)
+            if isinstance(content, str | bytes):
+                file.write(content.encode() if isinstance(content, str) else content)
+            else:
+                shutil.copyfileobj(content, file)
             file.flush()
             os.fsync(file.fileno())
         if path.exists():

@@ -61,12 +61,23 @@ def print_pieces(
     legend: Annotated[
         bool, typer.Option("--legend", help="Add a sheet that explains new icons.")
     ] = False,
+    booklet: Annotated[
+        bool | None,
+        typer.Option(
+            "--booklet/--no-booklet",
+            help="A whole box: rules first, and tokens, player aids and a score pad."
+            " Default: only for a whole pack as html or tts.",
+        ),
+    ] = None,
     board: Annotated[
         str, typer.Option(metavar="WxH", help="A wonder board's size, in millimetres.")
     ] = "250x110",
     dpi: Annotated[int, typer.Option(metavar="N", help="The resolution of PNG files.")] = 300,
     base_url: Annotated[
-        str, typer.Option(metavar="URL", help="For tts: where you will put the pictures online.")
+        str,
+        typer.Option(
+            metavar="URL", help="For tts: the web address or folder that the pictures will have."
+        ),
     ] = "",
     as_json: Json = False,
 ) -> None:
@@ -74,7 +85,9 @@ def print_pieces(
     from wondersmith.editor import printing
 
     wanted = cast(printing.Format, format.value if format else printing.format_of(output) or "pdf")
-    on_disk = output.resolve().as_uri() if output.suffix.lower() != ".zip" else ""
+    on_disk = str(output.resolve()) if output.suffix.lower() != ".zip" else ""
+    if booklet is None:
+        booklet = wanted in ("html", "tts") and not (only or since)
     options = printing.Options(
         paper=cast(printing.Paper, paper.value),
         bleed=bleed,
@@ -86,11 +99,14 @@ def print_pieces(
         board=_size(board),
         dpi=dpi,
         base_url=base_url or on_disk,
+        booklet=booklet,
     )
     program = load(*packs)
     if not output.is_dir():
         console.protect_sources(output, program)
     pieces = printing.pieces(program, everything=everything)
+    if booklet and not everything:
+        pieces = printing.box_pieces(program)
     if only:
         pieces = printing.named(program, pieces, only)
     written: list[Path] = []

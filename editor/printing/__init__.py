@@ -22,11 +22,26 @@ from wondersmith.dsl.program.pieces import Piece
 from wondersmith.dsl.program.program import Program
 from wondersmith.editor.printing import artwork, layouts, palette, reading
 from wondersmith.editor.printing.canvas import Box, Canvas, Drawing
-from wondersmith.editor.printing.exporting import Download, Export, Format, export, format_of
+from wondersmith.editor.printing.exporting import (
+    Download,
+    Export,
+    Format,
+    export,
+    export_booklet,
+    format_of,
+)
 from wondersmith.editor.printing.face import Sign
+from wondersmith.editor.printing.formats import tabletop_setup
 from wondersmith.editor.printing.formats.job import Options, Paper
 from wondersmith.editor.printing.layouts.signs import draw_sign
-from wondersmith.editor.printing.selection import changed_since, has_face, named, pieces
+from wondersmith.editor.printing.selection import (
+    box_pieces,
+    boxed,
+    changed_since,
+    has_face,
+    named,
+    pieces,
+)
 from wondersmith.editor.printing.styling import styling
 
 __all__ = [
@@ -36,11 +51,13 @@ __all__ = [
     "Format",
     "Options",
     "Paper",
+    "box_pieces",
     "changed_since",
     "colour",
     "draw",
     "draw_back",
     "export",
+    "export_booklet",
     "format_of",
     "has_face",
     "icon",
@@ -90,11 +107,19 @@ def draw_back(program: Program, piece: Piece) -> Drawn:
 def icon(name: str, number: int | str = "", colour: str = "") -> Drawn | None:
     """One icon, such as `icon("coin", 3)` or `icon("fleet", colour="red")`; None if unknown."""
     found = artwork.find_icon(name)
-    if found is None:
-        return None
+    return draw_icon(found, number, colour) if found else None
+
+
+def draw_icon(found: artwork.Art, number: int | str = "", colour: str = "") -> Drawn:
     canvas = Canvas(10, 10)
     draw_sign(canvas, Sign(found.name, str(number), colour), 5, 5, 9.4)
     return _drawn(canvas.finish(found.meaning))
+
+
+def tabletop_advice(program: Program, base_url: str) -> str:
+    """Where Tabletop Simulator's files must be put. Raises WondersmithError for a bad address."""
+    title = " + ".join(pack.name for pack in boxed(program))
+    return tabletop_setup.advice(tabletop_setup.base_address(base_url, title))
 
 
 def icon_names() -> dict[str, str]:

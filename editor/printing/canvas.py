@@ -128,9 +128,7 @@ class Canvas:
 
     def finish(self, title: str, description: str = "") -> Drawing:
         if self._missing:
-            characters = list(dict.fromkeys(self._missing))[:8]
-            named = ", ".join(f"{c} (U+{ord(c):04X})" for c in characters)
-            self.warn(f"The font has no letter for {named}, so it may print as an empty box.")
+            self.warn(lettering.lacking(self._missing))
         warnings = tuple(dict.fromkeys(self._warnings))
         body = "".join(self._body)
         return Drawing(

@@ -1,24 +1,28 @@
 """Writes pieces in one of the formats, as bytes to download or as files on disk."""
 
-import io
+import tempfile
 import zipfile
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import BinaryIO, Literal, NamedTuple
 
 from wondersmith.dsl.errors import Diagnostic, Place, WondersmithError, fault
 from wondersmith.dsl.program.pieces import Piece
 from wondersmith.dsl.program.program import Program
 from wondersmith.dsl.storage.files import write_atomically
 from wondersmith.editor.printing import reading, selection
+from wondersmith.editor.printing.booklet import composing
 from wondersmith.editor.printing.face import Face
 from wondersmith.editor.printing.formats import gallery, images, pdf, tabletop
+from wondersmith.editor.printing.formats.files import Files
 from wondersmith.editor.printing.formats.job import Job, Options, slug
+from wondersmith.editor.printing.styling import styling
 
 Format = Literal["pdf", "png", "svg", "tts", "html"]
 
-_WRITERS: dict[Format, Callable[[Job], dict[str, bytes]]] = {
+_WRITERS: dict[Format, Callable[[Job], None]] = {
     "pdf": pdf.write,
     "png": images.write_png,
     "svg": images.write_svg,
@@ -46,7 +50,7 @@ class Export:
     format: Format
     title: str
     #: By file name. No name holds a folder.
-    files: dict[str, bytes]
+    files: Files
     warnings: list[Diagnostic]
 
     def download(self) -> Download:
@@ -54,31 +58,38 @@ class Export:
         if self.format in _DOCUMENTS:
             [(name, data)] = self.files.items()
             return Download(name, data, _DOCUMENTS[self.format])
-        return Download(f"{slug(self.title)}-{self.format}.zip", self._zipped(), "application/zip")
+        with self._zipped() as packed:
+            name = f"{slug(self.title)}-{self.format}.zip"
+            return Download(name, packed.read(), "application/zip")
 
-    def _zipped(self) -> bytes:
-        packed = io.BytesIO()
-        with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-            for name, data in self.files.items():
-                archive.writestr(name, data)
-        return packed.getvalue()
+    @contextmanager
+    def _zipped(self) -> Iterator[BinaryIO]:
+        with tempfile.TemporaryFile() as packed:
+            with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+                for name in self.files:
+                    archive.write(self.files.path(name), name)
+            packed.seek(0)
+            yield packed
 
     def save(self, path: Path) -> list[Path]:
         """Write to a file, a `.zip` or a folder, and give the paths written."""
         try:
+            if path.suffix.lower() == ".zip" and not path.is_dir():
+                with self._zipped() as packed:
+                    write_atomically(path, packed)
+                return [path]
             targets = self._targets(path)
-            for target, data in targets.items():
-                write_atomically(target, data)
+            for target, name in targets.items():
+                with self.files.path(name).open("rb") as file:
+                    write_atomically(target, file)
         except OSError as error:
             message = f"This cannot be written: {error.strerror}."
             raise fault("unwritable", message, Place(str(path))) from None
         return list(targets)
 
-    def _targets(self, path: Path) -> dict[Path, bytes]:
+    def _targets(self, path: Path) -> dict[Path, str]:
         place, claimed = Place(str(path)), format_of(path)
         if not path.is_dir():
-            if path.suffix.lower() == ".zip":
-                return {path: self._zipped()}
             if claimed != self.format and (claimed or path.exists()):
                 message = (
                     f"This is not a place for {self.format.upper()} output. Give another name."
@@ -88,8 +99,8 @@ class Export:
                 message = f"There are {len(self.files)} files to write. Name a folder or a .zip."
                 raise fault("output", message, place)
             if claimed or self.format in _DOCUMENTS:
-                return {path: next(iter(self.files.values()))}
-        return {path / name: data for name, data in self.files.items()}
+                return {path: next(iter(self.files))}
+        return {path / name: name for name in self.files}
 
 
 def format_of(path: Path) -> Format | None:
@@ -111,14 +122,50 @@ def export(
     """Draw `pieces`, by default those of the last pack. Raises WondersmithError."""
     program.require_sound()
     pack, options = program.targets[-1], options or Options()
-    chosen = selection.pieces(program) if pieces is None else list(pieces)
-    faces = _by_deck([reading.read(program, piece) for piece in chosen])
+    boxed = options.booklet or (format == "html" and pieces is None)
+    whole = selection.box_pieces(program) if boxed else selection.pieces(program)
+    chosen = whole if pieces is None else list(pieces)
+    wanted = dict.fromkeys([*chosen, *(whole if boxed else ())])
+    read = {piece: reading.read(program, piece) for piece in wanted}
+    faces = _by_deck([read[piece] for piece in chosen])
     if errors := [d for face in faces for d in face.diagnostics(()) if d.severity == "error"]:
         raise WondersmithError(*dict.fromkeys(errors))
-    explained = options.legend or (format == "html" and any(u.rank for u in pack.uses))
-    legend = selection.new_icons(program, faces) if explained else []
-    removed = dict.fromkeys(piece.title for piece in program.defined if piece.removed_by is pack)
-    job = Job(pack.name, pack.about, faces, options, legend, list(removed))
+    job = Job(pack.name, pack.about, faces, options, palette=styling(program).palette)
+    if boxed:
+        job.booklet = composing.compose(program, _by_deck([read[piece] for piece in whole]))
+        job.title = job.booklet.title
+        job.warnings |= dict.fromkeys(job.booklet.warnings)
+    elif format == "html":
+        job.notes = composing.notes(program, faces)
+    if options.legend:
+        job.legend = selection.new_icons(program, faces)
     if not job.copies():
-        raise fault("nothing-to-print", f"'{pack.name}' has no pieces to print.", pack.place)
-    return Export(format, pack.name, _WRITERS[format](job), list(job.warnings))
+        raise fault("nothing-to-print", _why_nothing(job), pack.place)
+    try:
+        _WRITERS[format](job)
+    except OSError as error:
+        message = f"The temporary folder cannot be written to: {error.strerror}."
+        raise fault("unwritable", message) from None
+    return Export(format, job.title, job.files, list(job.warnings))
+
+
+def export_booklet(
+    program: Program, format: Literal["pdf", "html"] = "pdf", options: Options | None = None
+) -> Export:
+    """The rules booklet alone. Raises WondersmithError."""
+    program.require_sound()
+    faces = _by_deck([reading.read(program, piece) for piece in selection.box_pieces(program)])
+    booklet = replace(composing.compose(program, faces), extras=[])
+    options = replace(options or Options(), backs=False, legend=False)
+    if format == "html":
+        booklet.rules += booklet.pieces
+    about, palette = program.targets[-1].about, styling(program).palette
+    job = Job(booklet.title, about, [], options, booklet=booklet, palette=palette)
+    _WRITERS[format](job)
+    return Export(format, job.title, job.files, booklet.warnings)
+
+
+def _why_nothing(job: Job) -> str:
+    if job.faces and job.options.players:
+        return f"None of these pieces is used in a game of {job.options.players} players."
+    return f"'{job.title}' has no pieces to print."

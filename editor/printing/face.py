@@ -10,7 +10,9 @@ from wondersmith.dsl.text.messages import say_name
 from wondersmith.editor.printing.palette import STANDARD, Hue, Palette
 from wondersmith.editor.printing.pictures import Picture
 
-Layout = Literal["card", "island", "wonder", "shipyard", "die", "dice-board", "token", "plain"]
+Layout = Literal[
+    "card", "island", "wonder", "shipyard", "die", "dice-board", "token", "aid", "pad", "plain"
+]
 
 
 class Sign(NamedTuple):
@@ -74,6 +76,8 @@ class Face:
     #: Fields that the layout has no place of its own for, each as a short phrase.
     notes: tuple[str, ...] = ()
     parts: tuple["Face", ...] = ()
+    #: How many players a score pad has room for.
+    columns: int = 0
     #: The parts may be built in any order.
     any_order: bool = False
     #: Why the values are stand-ins, if they are.

@@ -90,6 +90,12 @@ def missing(text: str, style: Style) -> list[str]:
     return [character for character in text if not shape(character, style).glyphs[0][0]]
 
 
+def lacking(characters: Sequence[str]) -> str:
+    """The warning for characters that are `missing`."""
+    named = ", ".join(f"{c} (U+{ord(c):04X})" for c in list(dict.fromkeys(characters))[:8])
+    return f"The font has no letter for {named}, so it may print as an empty box."
+
+
 @cache
 def outline(glyph: int, style: Style) -> str:
     """A glyph as SVG path data, in font units with y upwards."""

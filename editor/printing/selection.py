@@ -24,6 +24,17 @@ def pieces(program: Program, pack: Pack | None = None, *, everything: bool = Fal
     return [p for p in program.pieces if has_face(p) and (p in own or p.kind.name in altered)]
 
 
+def boxed(program: Program) -> list[Pack]:
+    """The packs that a box holds: those asked for, except any that another of them builds on."""
+    targets = program.targets
+    return [p for p in targets if not any(p in other.sees for other in targets if other is not p)]
+
+
+def box_pieces(program: Program) -> list[Piece]:
+    held = {piece for pack in boxed(program) for piece in pieces(program, pack)}
+    return [piece for piece in program.pieces if piece in held]
+
+
 def named(program: Program, among: list[Piece], names: Iterable[str]) -> list[Piece]:
     """The pieces with one of these names, or of such a kind, colour or deck ("Age II")."""
     labels = {piece: _labels(program, piece) for piece in among}
@@ -57,8 +68,9 @@ def _appearance(program: Program, piece: Piece) -> object:
 
 def new_icons(program: Program, faces: Iterable[Face]) -> list[Effect]:
     """An example of each word and icon on `faces` that no piece of an earlier pack shows."""
-    last = program.targets[-1]
-    earlier = (p for p in pieces(program, everything=True) if last not in (p.pack, *p.changed_by))
+    new = set(boxed(program))
+    every = pieces(program, everything=True)
+    earlier = (piece for piece in every if new.isdisjoint((piece.pack, *piece.changed_by)))
     seen = {
         mark for effect in _effects(read(program, p) for p in earlier) for mark in _marks(effect)
     }

@@ -64,7 +64,7 @@ def test_tabletop_simulator_is_pointed_at_the_files(run):
     run("-o", "tts", "--format", "tts", "--only", "Well", "--low-ink")
     [card] = json.loads(Path("tts/wells.json").read_text())["ObjectStates"]
     [sheet] = Path("tts").resolve().glob("sheet-*")
-    assert card["CustomDeck"]["1"]["FaceURL"] == sheet.as_uri()
+    assert card["CustomDeck"]["1"]["FaceURL"] == f"file://{sheet}"
 
 
 def test_only_what_changed_since_an_earlier_version(run):

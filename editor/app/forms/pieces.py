@@ -6,7 +6,7 @@ import streamlit as st
 
 from wondersmith.editor.app import session
 from wondersmith.editor.app.display import plain
-from wondersmith.editor.app.forms import binding, effects, widgets
+from wondersmith.editor.app.forms import binding, effects, look, widgets
 from wondersmith.editor.app.guard import guarded
 from wondersmith.editor.workspace import pictures
 from wondersmith.editor.workspace.editing import Editing
@@ -25,7 +25,8 @@ def draw(editing: Editing) -> None:
 
 
 def _piece(form: PieceForm, fixed: Collection[str] = (), live: str | bool = widgets.LIVE) -> None:
-    main = {name: control for name, control in form.fields.items() if form.is_main(name)}
+    others = [name for name in form.fields if name not in look.fields(form)]
+    main = {name: form.fields[name] for name in others if form.is_main(name)}
     wide = [name for name, control in main.items() if _is_wide(control)]
     named = not form.kind.nested or form.was_named
     if named or len(main) > len(wide):
@@ -40,6 +41,7 @@ def _piece(form: PieceForm, fixed: Collection[str] = (), live: str | bool = widg
         with widgets.row():
             for name in names:
                 widgets.draw(main[name])
+    look.draw(form)
     if form.has_effects():
         effects.draw(form.effects)
     for name in form.parts:
@@ -47,7 +49,7 @@ def _piece(form: PieceForm, fixed: Collection[str] = (), live: str | bool = widg
     more = f"More about this {form.kind.name}" if form.kind.nested else "Flavour, picture and more"
     with st.expander(plain(more), key=f"rest-{form.serial}", on_change="rerun") as rest:
         if rest.open:
-            _rest(form, [name for name in form.fields if name not in main], named)
+            _rest(form, [name for name in others if name not in main], named)
 
 
 def _is_wide(control: controls.Control) -> bool:

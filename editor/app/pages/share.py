@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Callable
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -17,7 +18,7 @@ from wondersmith.editor import printing, sheets
 from wondersmith.editor.app import session
 from wondersmith.editor.app.display import plain, show_problems, show_stand_ins
 from wondersmith.editor.app.guard import guarded
-from wondersmith.editor.app.pages import share_import
+from wondersmith.editor.app.pages import share_booklet, share_import
 from wondersmith.editor.printing.formats.job import slug
 from wondersmith.editor.workspace import catalogue
 
@@ -34,6 +35,7 @@ _DATA = {".xlsx": "Excel", ".csv": "CSV", ".tsv": "TSV", ".json": "JSON"}
 def show() -> None:
     views = {
         "Download": _downloads,
+        "Booklet and icons": share_booklet.show,
         "Import a spreadsheet": share_import.show,
         "Open a friend's pack": _open_zip,
     }
@@ -92,12 +94,14 @@ def _print(program: Program, drawable: bool) -> None:
     bleed = left.checkbox("3 mm of bleed, for a print shop")
     low_ink = right.checkbox("Low ink")
     legend = right.checkbox("A sheet that explains new icons")
+    booklet = st.checkbox("The rules booklet, tokens, player aids and a score pad")
     with st.expander("More options"):
         pieces = _changed(program, pieces)
         address = st.text_input(
             "Where Tabletop Simulator's pictures will be",
             placeholder="https://example.org/my-pack/",
-            help="Other players cannot see pictures that are only on your computer.",
+            help="A web address, or the full path of a folder. Other players cannot see pictures"
+            " that are only on your computer.",
         )
     options = printing.Options(
         paper=paper,
@@ -108,10 +112,12 @@ def _print(program: Program, drawable: bool) -> None:
         copies=copies != "One of each",
         players=counts[copies],
         base_url=address.strip(),
+        booklet=booklet,
     )
 
     def maker(format: printing.Format) -> Callable[[], bytes]:
-        return lambda: printing.export(program, format, options, pieces).download().data
+        wanted = replace(options, booklet=True) if format == "tts" else options
+        return lambda: printing.export(program, format, wanted, pieces).download().data
 
     stem, barred = _stem(program), not (pieces and drawable)
     with st.container(horizontal=True):
@@ -120,6 +126,7 @@ def _print(program: Program, drawable: bool) -> None:
             _button(label, maker(format), f"{stem}-{format}.zip", barred)
     advice = agree(f"{len(pieces)} piece(s). Print at 100%, not “fit to page”.")
     st.caption(advice if pieces else "There is no piece to print.")
+    st.caption(plain(printing.tabletop_advice(program, options.base_url)))
     show_stand_ins(pieces)
 
 

@@ -6,12 +6,17 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from wondersmith.dsl.errors import Diagnostic, fault
+from wondersmith.dsl.errors import Diagnostic, Place, fault
+from wondersmith.editor.printing.booklet.document import Booklet, Chapter
 from wondersmith.editor.printing.canvas import Drawing
 from wondersmith.editor.printing.face import Effect, Face
+from wondersmith.editor.printing.formats.files import Files
 from wondersmith.editor.printing.layouts import BOARD, Look, draw_back, draw_front
+from wondersmith.editor.printing.palette import STANDARD, Palette
 
 Paper = Literal["a4", "letter"]
+#: Landscape: four cards across and two down fit both, where three by three fits neither.
+PAPERS = {"a4": (297.0, 210.0), "letter": (279.4, 215.9)}
 
 
 @dataclass(frozen=True)
@@ -34,8 +39,10 @@ class Options:
     #: A wonder board's width and height, in millimetres.
     board: tuple[float, float] = BOARD
     dpi: int = 300
-    #: Where Tabletop Simulator will find the pictures.
+    #: Where Tabletop Simulator will find the pictures: a web address, or a folder's full path.
     base_url: str = ""
+    #: Make a whole box: the rules booklet, the tokens, a player aid and a score pad as well.
+    booklet: bool = False
 
     def __post_init__(self) -> None:
         width, height = self.board
@@ -54,8 +61,11 @@ class Job:
     options: Options
     #: An example of each effect that is new in the pack.
     legend: list[Effect] = field(default_factory=list)
-    #: The titles of the pieces that the pack takes out of the game.
-    removed: list[str] = field(default_factory=list)
+    booklet: Booklet | None = None
+    #: What a gallery tells in place of a booklet.
+    notes: list[Chapter] = field(default_factory=list)
+    palette: Palette = STANDARD
+    files: Files = field(default_factory=Files)
     warnings: dict[Diagnostic, None] = field(default_factory=dict)
     _names: set[str] = field(default_factory=set)
 
@@ -63,15 +73,26 @@ class Job:
     def stamp(self) -> str:
         return f"{self.title} {self.about.get('version', '')}".strip()
 
+    @property
+    def paper(self) -> tuple[float, float]:
+        return PAPERS[self.options.paper]
+
+    @property
+    def extras(self) -> list[Face]:
+        return self.booklet.extras if self.booklet else []
+
     def look(self, live_text: bool = False) -> Look:
         return Look(self.options.low_ink, self.options.board, live_text)
 
     def copies(self) -> list[Face]:
         if not self.options.copies:
-            return self.faces
+            return [*self.faces, *self.extras]
         seats = self.options.players
-        every = (copy for face in self.faces for copy in face.copies())
+        every = (copy for face in (*self.faces, *self.extras) for copy in face.copies())
         return [copy for copy in every if not seats or min(copy.players, default=0) <= seats]
+
+    def warn(self, code: str, message: str) -> None:
+        self.warnings[Diagnostic(code, message, Place(""), "warning")] = None
 
     def front(self, face: Face, live_text: bool = False) -> Drawing:
         drawing = draw_front(face, self.look(live_text))

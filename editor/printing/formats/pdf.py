@@ -1,20 +1,21 @@
 """Lays pieces out on paper at true size, with crop marks and backs that line up."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from wondersmith.dsl.errors import fault
 from wondersmith.dsl.text.messages import say
 from wondersmith.editor.printing.canvas import BLEED, Box, Canvas, Drawing
 from wondersmith.editor.printing.face import Face
+from wondersmith.editor.printing.formats import booklet_pages, pdf_joining
 from wondersmith.editor.printing.formats.job import Job
 from wondersmith.editor.printing.formats.render import to_pdf
 from wondersmith.editor.printing.layouts import legend, size_of, two_sided
 from wondersmith.editor.printing.lettering import Paragraph, fit, printable
 from wondersmith.editor.printing.palette import FAINT
 
-#: Landscape: four cards across and two down fit both, where three by three fits neither.
-PAPERS = {"a4": (297.0, 210.0), "letter": (279.4, 215.9)}
+_BYTES_AT_ONCE = 500_000
 _MARGIN = 4.5
 _RULER = 50
 # With low ink there is no colour to show where one card ends.
@@ -27,14 +28,43 @@ class Grid(NamedTuple):
     cuts: list[Box]
     #: Whether the pieces lie on their side.
     turned: bool
+    #: Whether their edges are too pale to cut along without a line.
+    outlined: bool = False
 
 
-def write(job: Job) -> dict[str, bytes]:
-    pages = list(_pages(job))
-    if job.options.legend:
-        pages += legend.draw(job.stamp, job.legend, job.look(True), PAPERS[job.options.paper])
-    pdf = to_pdf([page.svg() for page in pages], printable(job.stamp))
-    return {job.file_name(job.title, ".pdf"): pdf}
+def write(job: Job) -> None:
+    with job.files.create(job.file_name(job.title, ".pdf")) as file:
+        parts = chain(_booklet(job), map(to_pdf, _batches(chain(_pages(job), _legend(job)))))
+        pdf_joining.join(parts, printable(job.stamp), file)
+
+
+def _booklet(job: Job) -> Iterator[bytes]:
+    pages = 0
+    for part in booklet_pages.as_pdf(job, job.booklet) if job.booklet else ():
+        pages += pdf_joining.page_count(part)
+        yield part
+    # Printed on both sides, the first sheet of pieces must begin on a front.
+    if job.options.backs and pages % 2:
+        yield to_pdf([job.look().canvas(job.paper).finish("").svg()])
+
+
+def _legend(job: Job) -> Iterator[Drawing]:
+    if job.options.legend and not job.legend:
+        job.warn("legend", "The pack has no new icons, so there is no sheet to explain them.")
+    elif job.options.legend:
+        yield from legend.draw(job.stamp, job.legend, job.look(True), job.paper, job.palette)
+
+
+def _batches(pages: Iterable[Drawing]) -> Iterator[list[str]]:
+    """A few pages at a time, since Typst holds all that it sets in memory."""
+    batch: list[str] = []
+    for page in pages:
+        batch.append(page.svg())
+        if sum(map(len, batch)) > _BYTES_AT_ONCE:
+            yield batch
+            batch = []
+    if batch:
+        yield batch
 
 
 def grid(size: tuple[float, float], paper: tuple[float, float], bleed: float) -> Grid:
@@ -64,7 +94,8 @@ def _pages(job: Job) -> Iterator[Drawing]:
     for piece in pieces:
         by_size.setdefault(size_of(piece[0], job.look()), []).append(piece)
     for size, alike in sorted(by_size.items()):
-        layout = grid(size, PAPERS[options.paper], BLEED if options.bleed else 0)
+        layout = grid(size, job.paper, BLEED if options.bleed else 0)
+        layout = layout._replace(outlined=alike[0][0].layout in ("token", "pad"))
         for start in range(0, len(alike), len(layout.cuts)):
             batch = alike[start : start + len(layout.cuts)]
             yield _page(job, layout, [job.front(face, True) for face, _ in batch], mirrored=False)
@@ -77,7 +108,7 @@ def _pages(job: Job) -> Iterator[Drawing]:
 
 
 def _page(job: Job, layout: Grid, drawings: Sequence[Drawing], mirrored: bool) -> Drawing:
-    canvas = job.look(True).canvas(PAPERS[job.options.paper])
+    canvas = job.look(True).canvas(job.paper)
     bleed = BLEED if job.options.bleed else 0
     cuts = layout.cuts[: len(drawings)]
     if mirrored:
@@ -87,7 +118,7 @@ def _page(job: Job, layout: Grid, drawings: Sequence[Drawing], mirrored: bool) -
         canvas.place(drawing, *cut.centre, bleed, turn)
     # Pieces are cut from the front; marks on the back would only show how far off it is.
     if not mirrored:
-        for cut in cuts if job.options.low_ink else ():
+        for cut in cuts if job.options.low_ink or layout.outlined else ():
             canvas.rect(cut, "none", stroke=_OUTLINE, stroke_width=0.1)
         _crop_marks(canvas, cuts, bleed)
         _caption(canvas, job, layout.cuts[0].inset(-bleed))

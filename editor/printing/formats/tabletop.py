@@ -1,20 +1,23 @@
 """Writes deck sheets and a saved object for Tabletop Simulator."""
 
+import io
 import json
 import math
 import zlib
 from collections.abc import Sequence
 from typing import Any
-from urllib.parse import quote
 
-from wondersmith.dsl.errors import Diagnostic, Place
+from PIL import Image, ImageColor
+
+from wondersmith.dsl.text.messages import say
+from wondersmith.editor.printing.booklet.document import Booklet
 from wondersmith.editor.printing.canvas import Box, Drawing
 from wondersmith.editor.printing.face import Face
+from wondersmith.editor.printing.formats import booklet_pages, tabletop_setup
 from wondersmith.editor.printing.formats.job import Job
 from wondersmith.editor.printing.formats.render import to_png
 from wondersmith.editor.printing.layouts import CARD, back, die, size_of, two_sided
 from wondersmith.editor.printing.lettering import printable
-from wondersmith.editor.printing.palette import hue
 
 # The game allows 10 x 7 in 4096 pixels, but small print is sharper with fewer to a sheet.
 _COLUMNS, _ROWS = 7, 4
@@ -25,35 +28,43 @@ _CARD_UNITS = 3.06
 Thing = dict[str, Any]
 
 
-def write(job: Job) -> dict[str, bytes]:
-    box = _Box(job)
+def write(job: Job) -> None:
+    saved_object = job.file_name(job.title, ".json")
+    saved = job.files.path(saved_object)
+    box = _Box(job, tabletop_setup.base_address(job.options.base_url, job.title))
+    if not job.options.base_url.strip():
+        job.warn("base-url", tabletop_setup.advice(box.base))
     decks: dict[str, list[Face]] = {}
-    dice, tiles = [], []
-    for face, other in two_sided(job.copies()):
+    small, tiles = [], []
+    supplies = [face for face in job.extras if face.layout != "aid"]
+    for face, other in two_sided(face for face in job.copies() if face not in supplies):
         if face.layout == "die" and len(face.parts) == 6:
-            dice.append(box.die(face))
+            small.append(box.die(face))
         elif size_of(face, job.look()) == CARD:
             decks.setdefault(back.label(face), []).extend(filter(None, (face, other)))
         else:
             tiles.append(box.tile(face, other))
+    small += [box.supply(face) for face in supplies if face.layout == "token"]
+    tiles += [box.tile(face, None) for face in supplies if face.layout == "pad"]
+    tiles += [box.booklet(job.booklet)] if job.booklet else []
     things = [
-        *_spread([box.deck(label, faces) for label, faces in decks.items()], 3, 0),
-        *_spread(dice, 1.5, 3.5),
-        *_spread(tiles, 8.5, -5.5),
+        *_spread([box.deck(label, faces) for label, faces in decks.items()], 3, 0, len(decks)),
+        *_spread(small, 2.5, 4, 8),
+        *_spread(tiles, 8.5, -5.5, 5),
     ]
-    if not job.options.base_url:
-        message = "Tabletop Simulator cannot find the pictures until you give their address."
-        job.warnings[Diagnostic("base-url", message, Place(""), "warning")] = None
-    saved = {"SaveName": _plain(job.stamp), "ObjectStates": things}
-    return {job.file_name(job.title, ".json"): json.dumps(saved, indent=2).encode(), **box.files}
+    with saved.open("w", encoding="utf-8") as file:
+        json.dump({"SaveName": _plain(job.stamp), "ObjectStates": things}, file, indent=2)
+    note = tabletop_setup.note(printable(job.stamp), saved_object, box.base)
+    job.files[tabletop_setup.NOTE] = note.encode()
 
 
-def _spread(things: list[Thing], step: float, depth: float) -> list[Thing]:
-    """Set things out in rows of five, so that none lands on another."""
+def _spread(things: list[Thing], step: float, depth: float, across: int) -> list[Thing]:
+    """Set things out in rows, so that none lands on another."""
     for index, thing in enumerate(things):
-        row, column = divmod(index, 5)
+        row, column = divmod(index, across)
         away = math.copysign(row * min(step * 1.3, 6.5), depth or 1)
-        thing["Transform"].update(posX=(column - 2) * step, posY=1 + row, posZ=depth + away)
+        sideways = (column - (across - 1) / 2) * step
+        thing["Transform"].update(posX=sideways, posY=1 + row, posZ=depth + away)
     return things
 
 
@@ -65,9 +76,8 @@ def _plain(text: str) -> str:
 class _Box:
     """Makes the game's objects, and keeps the pictures that they refer to."""
 
-    def __init__(self, job: Job) -> None:
-        self.job = job
-        self.files: dict[str, bytes] = {}
+    def __init__(self, job: Job, base: str) -> None:
+        self.job, self.base = job, base
         self._sheets = self._things = 0
 
     def deck(self, label: str, faces: Sequence[Face]) -> Thing:
@@ -93,12 +103,16 @@ class _Box:
     def _sheet(self, label: str, faces: Sequence[Face]) -> Thing:
         columns = max(2, min(_COLUMNS, len(faces)))
         rows = max(2, math.ceil(len(faces) / columns))
-        canvas = self.job.look().canvas((columns * CARD[0], rows * CARD[1]))
-        slots = (slot for row in canvas.box.rows(rows) for slot in row.columns(columns))
-        for face, slot in zip(faces, slots, strict=False):
-            canvas.place(self.job.front(face), *slot.centre)
+        width, height = (round(side * _PIXELS_PER_MM) for side in CARD)
+        # Cards are drawn one by one: a whole sheet at once takes several times the memory.
+        sheet = Image.new("RGB", (columns * width, rows * height), "white")
+        for slot, face in enumerate(faces):
+            card = Image.open(io.BytesIO(_png(self.job.front(face))))
+            sheet.paste(card, (slot % columns * width, slot // columns * height))
+        encoded = io.BytesIO()
+        sheet.save(encoded, "PNG", compress_level=3)
         return {
-            "FaceURL": self._picture(f"sheet {label}", canvas.finish(label)),
+            "FaceURL": self._keep(f"sheet {label}", ".png", encoded.getvalue()),
             "NumWidth": columns,
             "NumHeight": rows,
             "BackIsHidden": True,
@@ -108,21 +122,38 @@ class _Box:
     def tile(self, face: Face, other: Face | None) -> Thing:
         front = self.job.front(face)
         behind = self.job.front(other) if other else self.job.back(face)
+        address = reverse = self._picture(f"{face.kind} {front.title}", front)
+        if behind.body != front.body:
+            reverse = self._picture(f"{face.kind} {behind.title}", behind)
         image = {
-            "ImageURL": self._picture(f"{face.kind} {front.title}", front),
-            "ImageSecondaryURL": self._picture(f"{face.kind} {behind.title}", behind),
+            "ImageURL": address,
+            "ImageSecondaryURL": reverse,
+            # Stretched, a tile takes its picture's shape; otherwise it is square.
             "CustomTile": {"Type": 0, "Thickness": 0.1, "Stackable": False, "Stretch": True},
         }
         scale = round(front.height / CARD[1] * _CARD_UNITS / 2, 3)
         return self._thing("Custom_Tile", face.name, scale=scale) | {"CustomImage": image}
 
+    def supply(self, token: Face) -> Thing:
+        """A bag that never runs out of a token."""
+        bag = self._thing("Infinite_Bag", f"{token.title} {token.emblem[0].text}".strip())
+        red, green, blue = ImageColor.getrgb(token.hue.main)[:3]
+        bag["ColorDiffuse"] = {"r": red / 255, "g": green / 255, "b": blue / 255}
+        bag["Transform"] |= dict.fromkeys(("scaleX", "scaleY", "scaleZ"), 0.7)
+        return bag | {"ContainedObjects": [self.tile(token, None)]}
+
+    def booklet(self, booklet: Booklet) -> Thing:
+        address = self._keep("booklet", ".pdf", booklet_pages.as_one_pdf(self.job, booklet))
+        pdf = {"PDFUrl": address, "PDFPassword": "", "PDFPage": 0, "PDFPageOffset": 0}
+        return self._thing("Custom_PDF", say("Rules"), scale=1.5) | {"CustomPDF": pdf}
+
     def die(self, face: Face) -> Thing:
         """The game reads a die's faces from the lower two rows of a square of nine."""
-        canvas = self.job.look().canvas((54, 54))
-        canvas.rect(canvas.box, hue(face.colour).main)
+        canvas = self.job.look().canvas((54, 54), face.palette)
+        canvas.rect(canvas.box, face.hue.main)
         squares = (square for row in Box(0, 18, 54, 36).rows(2) for square in row.columns(3))
         for side, square in zip(face.parts, squares, strict=True):
-            die.draw_side(canvas, side, square, hue(face.colour))
+            die.draw_side(canvas, side, square, face.hue)
         address = self._picture(f"die {face.title}", canvas.finish(face.title), sharpness=2)
         image = {"ImageURL": address, "CustomDice": {"Type": 1}}
         return self._thing("Custom_Dice", face.title) | {"CustomImage": image}
@@ -141,9 +172,14 @@ class _Box:
         }
 
     def _picture(self, words: str, drawing: Drawing, sharpness: int = 1) -> str:
-        png = to_png(drawing.svg(), _PIXELS_PER_MM * 25.4 * sharpness)
-        # The game never fetches an address twice, so a changed picture needs a new one.
-        name = self.job.file_name(words, f"-{zlib.crc32(png):08x}.png")
-        self.files[name] = png
-        base = self.job.options.base_url
-        return f"{base.rstrip('/')}/{quote(name)}" if base else name
+        return self._keep(words, ".png", _png(drawing, sharpness))
+
+    def _keep(self, words: str, suffix: str, data: bytes) -> str:
+        # The game never fetches an address twice, so a changed file needs a new one.
+        name = self.job.file_name(words, f"-{zlib.crc32(data):08x}{suffix}")
+        self.job.files[name] = data
+        return tabletop_setup.address(self.base, name)
+
+
+def _png(drawing: Drawing, sharpness: int = 1) -> bytes:
+    return to_png(drawing.svg(), _PIXELS_PER_MM * 25.4 * sharpness)

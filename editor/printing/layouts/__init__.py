@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from wondersmith.editor.printing.canvas import Canvas, Drawing
 from wondersmith.editor.printing.face import Face, Layout
 from wondersmith.editor.printing.layouts import (
+    aid,
     back,
     card,
     dice_board,
     die,
     plain,
+    score_pad,
     shipyard,
     token,
     wonder,
@@ -19,7 +21,14 @@ from wondersmith.editor.printing.palette import STANDARD, Palette
 
 CARD = (65.0, 100.0)
 BOARD = (250.0, 110.0)
-TOKEN = (24.0, 24.0)
+_SIZES: dict[Layout, tuple[float, float]] = {
+    "shipyard": (260.0, 165.0),
+    "dice-board": (260.0, 190.0),
+    "token": (25.0, 25.0),
+    "pad": (130.0, 100.0),
+}
+#: These are the same on both sides.
+_REVERSIBLE = ("token", "aid", "pad")
 
 
 @dataclass(frozen=True)
@@ -45,13 +54,14 @@ _LAYOUTS: dict[Layout, Callable[[Canvas, Face], None]] = {
     "die": die.draw,
     "dice-board": dice_board.draw,
     "token": token.draw,
+    "aid": aid.draw,
+    "pad": score_pad.draw,
     "plain": plain.draw,
 }
 
 
 def size_of(face: Face, look: Look) -> tuple[float, float]:
-    sizes = {"wonder": look.board, "shipyard": (260.0, 165.0), "dice-board": (260.0, 190.0)}
-    return TOKEN if face.layout == "token" else sizes.get(face.layout, CARD)
+    return look.board if face.layout == "wonder" else _SIZES.get(face.layout, CARD)
 
 
 def draw_front(face: Face, look: Look) -> Drawing:
@@ -78,5 +88,5 @@ def two_sided(faces: Iterable[Face]) -> list[tuple[Face, Face | None]]:
 
 def draw_back(face: Face, look: Look) -> Drawing:
     canvas = look.canvas(size_of(face, look), face.palette)
-    (token.draw if face.layout == "token" else back.draw)(canvas, face)
+    (_LAYOUTS[face.layout] if face.layout in _REVERSIBLE else back.draw)(canvas, face)
     return canvas.finish(f"Back of {back.label(face)}")

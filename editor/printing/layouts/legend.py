@@ -8,24 +8,20 @@ from wondersmith.editor.printing.face import Effect
 from wondersmith.editor.printing.layouts import Look, ornament
 from wondersmith.editor.printing.layouts.signs import draw_signs
 from wondersmith.editor.printing.lettering import Paragraph
-from wondersmith.editor.printing.palette import BRONZE, FAINT, INK
+from wondersmith.editor.printing.palette import BRONZE, INK, Palette
 
 _COLUMNS, _ROWS = 3, 8
 
 
 def draw(
-    title: str, examples: Sequence[Effect], look: Look, paper: tuple[float, float]
+    title: str, examples: Sequence[Effect], look: Look, paper: tuple[float, float], palette: Palette
 ) -> Iterator[Drawing]:
-    for start in range(0, max(len(examples), 1), _COLUMNS * _ROWS):
-        canvas = look.canvas(paper)
+    for start in range(0, len(examples), _COLUMNS * _ROWS):
+        canvas = look.canvas(paper, palette)
         head, body = canvas.box.inset(12).split(20)
         heading = [Paragraph(say("The icons of {pack}", pack=title), "Bold")]
         canvas.write(heading, head._replace(height=12), 8, "The heading", INK, "left")
         ornament.meander(canvas, Box(head.x + 2, head.y + 13, head.width - 4, 3), BRONZE.main)
-        if not examples:
-            canvas.text(
-                say("This pack has no new icons."), body.x, body.y + 5, 4, FAINT, "It", "left"
-            )
         cells = [cell for row in body.rows(_ROWS, 2.5) for cell in row.columns(_COLUMNS, 5)]
         for example, cell in zip(examples[start:], cells, strict=False):
             icons = cell._replace(width=31)

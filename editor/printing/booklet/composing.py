@@ -1,0 +1,209 @@
+"""Composes a pack's rules booklet, and the tokens, player aid and score pad that go with it.
+
+The rules are told for the whole game, so that they can be read alone. They are then told again for
+the built-in packs that it needs, and whatever differs is marked.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+
+from wondersmith.dsl.errors import Diagnostic, Place, WondersmithError
+from wondersmith.dsl.loader import load
+from wondersmith.dsl.program.pieces import Pack
+from wondersmith.dsl.program.program import Program
+from wondersmith.dsl.text.messages import PLACEHOLDER, say, say_text
+from wondersmith.editor.printing import lettering, selection
+from wondersmith.editor.printing.booklet import contents, house_rules, prose, seven_wonders, tokens
+from wondersmith.editor.printing.booklet.document import (
+    Block,
+    Booklet,
+    Chapter,
+    Heading,
+    Line,
+    Part,
+    Parts,
+    line,
+)
+from wondersmith.editor.printing.booklet.figures import Figures, is_seven_wonders
+from wondersmith.editor.printing.face import Effect, Face
+from wondersmith.editor.printing.styling import styling
+
+_PADS = 4
+
+
+@dataclass
+class _Rules:
+    """The rules of one game, in words."""
+
+    figures: Figures | None = None
+    parts: Parts = field(default_factory=dict)
+    tokens: list[Face] = field(default_factory=list)
+    warnings: list[Diagnostic] = field(default_factory=list)
+
+    def add(self, parts: Parts) -> None:
+        for part, blocks in parts.items():
+            self.parts.setdefault(part, []).extend(blocks)
+
+
+def compose(program: Program, faces: Sequence[Face]) -> Booklet:
+    """The booklet of the packs that `selection.boxed` gives. `faces` are all their pieces."""
+    packs = selection.boxed(program)
+    needed = [pack for pack in program.packs[1:] if pack not in packs]
+    rules = _tell(program, packs)
+    official = tuple(pack.name for pack in needed if pack.built_in)
+    usual = _tell(_load(official), []) if official else _Rules()
+    parts = {
+        part: [_marked(block, usual.parts.get(part, [])) for block in blocks]
+        if official
+        else blocks
+        for part, blocks in rules.parts.items()
+    }
+    title = " + ".join(pack.name for pack in packs)
+    stamp = " + ".join(f"{pack.name} {pack.about.get('version', '')}".strip() for pack in packs)
+    palette = styling(program).palette
+    extras = [token for token in rules.tokens if token not in usual.tokens]
+    extras += [*_aid(program, parts), _score_pad(program, rules.figures)]
+    extras = [replace(face, stamp=stamp, palette=palette, place=packs[-1].place) for face in extras]
+
+    abouts = [line(say_text(pack.about["about"])) for pack in packs if pack.about.get("about")]
+    key = say(
+        "A bar marks each rule that is new. Where it goes against another, the new one holds."
+    )
+    chapters = [
+        Chapter("", [*abouts, *parts.pop(Part.INTRODUCTION, [])]),
+        Chapter("", [replace(line(key), new=True)] if official else []),
+        Chapter(say("What you need"), [*contents.needs(program, needed)]),
+        Chapter(say("In the box"), [*contents.components(faces, extras)]),
+        Chapter(say("Take out or swap"), [*contents.replacements(program, packs)]),
+        *(Chapter(part.heading, parts.get(part, [])) for part in Part if part is not Part.AID),
+        *(Chapter(own, blocks) for own, blocks in parts.items() if not isinstance(own, Part)),
+        Chapter(say("New icons"), [*_legend(program, faces)] if needed else []),
+        Chapter(say("Credits"), [*_credits(packs)]),
+    ]
+    chapters = [chapter for chapter in chapters if chapter.blocks]
+    pieces = contents.catalogue(faces)
+    booklet = Booklet(title, _byline(packs), chapters, pieces, extras, rules.warnings)
+    booklet.warnings += _missing_letters(booklet, packs[-1].place)
+    return booklet
+
+
+def notes(program: Program, faces: Sequence[Face]) -> list[Chapter]:
+    """The little that a gallery without the rules must still tell."""
+    packs = selection.boxed(program)
+    builds_on_another = any(used.rank for pack in packs for used in pack.uses)
+    chapters = [
+        Chapter(say("Take out or swap"), [*contents.replacements(program, packs)]),
+        Chapter(say("New icons"), [*_legend(program, faces)] if builds_on_another else []),
+    ]
+    return [chapter for chapter in chapters if chapter.blocks]
+
+
+@lru_cache(maxsize=2)
+def _load(names: tuple[str, ...]) -> Program:
+    return load(*names)
+
+
+def _tell(program: Program, boxed: Sequence[Pack]) -> _Rules:
+    rules = _Rules()
+    if is_seven_wonders(program):
+        _tell_seven_wonders(program, rules)
+    # Packs that share a folder share its prose, which is told once.
+    tellers = {pack.folder: pack for pack in program.packs[1:]}
+    for pack in program.packs[1:]:
+        if pack.built_in and pack.name == "base":
+            continue
+        own = prose.read(pack)
+        parts, warnings = house_rules.tell(program, pack, own)
+        rules.add(parts)
+        rules.warnings += warnings
+        if tellers[pack.folder] is pack:
+            if pack not in boxed:
+                own.parts.pop(Part.INTRODUCTION, None)
+            rules.add({k: [_filled(b, rules) for b in v] for k, v in own.parts.items()})
+    return rules
+
+
+def _tell_seven_wonders(program: Program, rules: _Rules) -> None:
+    place, cause = program.targets[-1].place, ""
+    if program.playable_counts:
+        try:
+            figures = Figures(program)
+            rules.parts, rules.tokens = seven_wonders.tell(figures), tokens.supply(figures)
+            rules.figures = figures
+            return
+        except WondersmithError as error:
+            place, cause = error.diagnostics[0].place, error.diagnostics[0].message
+    message = f"The game cannot be set up yet, so the booklet leaves out its course. {cause}"
+    rules.warnings.append(Diagnostic("booklet", message.strip(), place, "warning"))
+
+
+def _filled(block: Block, rules: _Rules) -> Block:
+    """Prose may name a rule of the whole table in braces, to give the engine's figure for it."""
+    figures = rules.figures
+    if not (figures and isinstance(block, Line)):
+        return block
+    known = {rule.name for rule in figures.program.rules if not rule.parameters}
+
+    def figure(found: re.Match[str]) -> str:
+        if found[1] not in known:
+            return found[0]
+        first = next(iter(figures.tables.values()))
+        return figures.each_age(first, lambda game: game.ask(found[1]))
+
+    spans = (span._replace(text=PLACEHOLDER.sub(figure, span.text)) for span in block.spans)
+    return replace(block, spans=tuple(spans))
+
+
+def _marked(block: Block, usual: list[Block]) -> Block:
+    return block if isinstance(block, Heading) else replace(block, new=block not in usual)
+
+
+def _aid(program: Program, parts: Parts) -> Iterator[Face]:
+    """One for each player. A line that is not new is the first to go when the card is full."""
+    lines = [block for block in parts.get(Part.AID, []) if isinstance(block, Line)]
+    if lines:
+        rows = (
+            Face("new" if each.new else "usual", effects=(Effect(each.text, each.signs),))
+            for each in lines
+        )
+        players = max(program.playable_counts or program.player_counts)
+        yield Face("aid", "Player aid", "aid", parts=tuple(rows), count=players)
+
+
+def _score_pad(program: Program, figures: Figures | None) -> Face:
+    rows = (
+        Face("row", row.name, emblem=seven_wonders.row_signs(figures, row))
+        for row in program.core(program.kinds, "row").pieces
+    )
+    columns = max(program.playable_counts or program.player_counts)
+    return Face("pad", "Score pad", "pad", parts=tuple(rows), count=_PADS, columns=columns)
+
+
+def _legend(program: Program, faces: Sequence[Face]) -> Iterator[Block]:
+    for example in selection.new_icons(program, faces):
+        yield replace(line(example.sentence, signs=example.signs), wide=True)
+
+
+def _byline(packs: Sequence[Pack]) -> str:
+    authors = dict.fromkeys(filter(None, (pack.about.get("author") for pack in packs)))
+    versions = filter(None, (pack.about.get("version") for pack in packs))
+    return " · ".join([*authors, *(say("Version {version}", version=each) for each in versions)])
+
+
+def _credits(packs: Sequence[Pack]) -> Iterator[Block]:
+    for pack in packs:
+        if credits := pack.about.get("credits"):
+            yield line(say_text(credits))
+        if licence := pack.about.get("licence"):
+            yield line(say("Licence: {licence}", licence=licence))
+    yield line(say("An unofficial fan work, made with Wondersmith."))
+
+
+def _missing_letters(booklet: Booklet, place: Place) -> Iterator[Diagnostic]:
+    prose = (b.text for c in booklet.rules for b in c.blocks if isinstance(b, Line | Heading))
+    letters = " ".join(dict.fromkeys(lettering.printable("".join(prose)).replace("\n", "")))
+    if missing := lettering.missing(letters, "Regular"):
+        message = f"The booklet: {lettering.lacking(missing)}"
+        yield Diagnostic("booklet", message, place, "warning")

@@ -211,7 +211,8 @@ class _Checker:
         self.program.countable = list(in_order(found))
 
     def _standing(self, _: tree.Node, scope: Scope) -> None:
-        self.statements.block([scope.line], scope.but(lasting=self.program.standing))
+        standing = self.program.standing
+        self.statements.block([scope.line], scope.but(lasting=standing, printed=standing.printed))
 
     def _check(self, node: tree.Command, scope: Scope) -> Procedure:
         check = scope.procedure([], self.statements.body(scope.but(mode="check")))

@@ -53,7 +53,7 @@ class Choices:
         chooser = typer.check(phrases.pop("by"), PLAYER, scope) if "by" in phrases else scope.me
         if chooser is None or set(phrases) != ({"from"} if node.value else set()):
             raise misused(node, scope)
-        printed = Printed(None, node.word.key, scope.line)
+        printed = Printed(None, node.word.key, scope.line, {"by": chooser})
         scope.record(printed)
         inside = scope.deferred(printed).but(assignable=())
         options = (
@@ -61,6 +61,8 @@ class Choices:
             if phrases
             else self._lines(inside.but(lasting=scope.lasting))
         )
+        if phrases and (picked := options[0][0].picked):
+            printed.value, printed.locals = options[0][0].value, (picked,)
         for _, body, _ in options:
             body[:0] = self.allowances.spending(scope)
         captured = scope.captured([[pick.value, body] for pick, body, _ in options])
@@ -96,7 +98,7 @@ class Choices:
             body = self._option(list(lines), len(options) + 1, scope)
             number = Const(list_of(NUMBER), (len(options) + 1,))
             pick = Requirement("pick", number, scope.place, Local(NUMBER, "option"))
-            sentence = " ".join(map(wording.sentence, scope.printed[before:])).rstrip(".")
+            sentence = wording.option(scope.printed[before:])
             options.append((pick, body, [Const(TEXT, f"chooses: {sentence}")]))
         return options
 

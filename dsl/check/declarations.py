@@ -1,12 +1,10 @@
 """Declares rules, variables, procedures, effect words and decisions, then checks their bodies."""
 
-import re
-
+from wondersmith.dsl.check import captions
 from wondersmith.dsl.check.choices import make_optional
-from wondersmith.dsl.check.expressions import slots
 from wondersmith.dsl.check.scope import ME, THIS, Argument, Scope
 from wondersmith.dsl.check.statements import Statements
-from wondersmith.dsl.errors import WondersmithError, did_you_mean
+from wondersmith.dsl.errors import WondersmithError
 from wondersmith.dsl.program.behaviour import (
     Decision,
     Effect,
@@ -18,7 +16,7 @@ from wondersmith.dsl.program.behaviour import (
     Variable,
 )
 from wondersmith.dsl.program.code import Answer, Const, Local
-from wondersmith.dsl.program.types import NUMBER, TEXT, TRUTH, Type, list_of
+from wondersmith.dsl.program.types import NUMBER, TRUTH, Type, list_of
 from wondersmith.dsl.syntax import tree
 from wondersmith.dsl.syntax.tree import Line
 
@@ -65,7 +63,7 @@ class Declarations:
         declared.doc, declared.private = scope.line.doc, node.private
         self.names.declare(declared, node.name, scope)
         if not isinstance(declared, Variable):
-            self._captions(declared, scope)
+            captions.declare(self.typer, declared, scope)
         return declared
 
     def define(self, declared: Signature, scope: Scope) -> None:
@@ -102,23 +100,6 @@ class Declarations:
 
     def _captions_aside(self, scope: Scope) -> list[Line]:
         return [line for line in scope.line.children if line.word not in ("says", "shows")]
-
-    def _captions(self, declared: Signature, scope: Scope) -> None:
-        """`says` and `shows`. Their slots name the declaration's values."""
-        names = {local.name: local for local in declared.locals}
-        for line in scope.line.children:
-            if isinstance(line.node, tree.Command) and line.word in ("says", "shows"):
-                here = scope.but(line=line)
-                with self.names.reporting(here):
-                    text = line.node.value or line.node
-                    caption = str(self.typer.constant(text, TEXT, here))
-                    starts = slots(text, here)
-                    for slot in re.findall(r"\{(\w*)[^{}]*\}", caption):
-                        if slot not in names:
-                            message = f"'{declared.name}' has no value '{slot}'."
-                            raise here.fault("unknown-name", message + did_you_mean(slot, names))
-                        self.names.mention(tree.Name(next(starts), slot, slot), here, names[slot])
-                    setattr(declared, line.word, caption)
 
     def _rule(self, rule: Rule, node: tree.Declaration, lines: list[Line], scope: Scope) -> None:
         if node.value and lines:

@@ -80,6 +80,8 @@ def _amendment(typer: Expressions, node: tree.Amend, scope: Scope) -> Amendment:
     scope = scope.with_locals(so_far).but(mode="rule")
     locals, tests, scope = _match(typer, rule, rule.parameters, patterns, node.rule.name, scope)
     amendment = Amendment(rule, rule, (0, 0, 0), personal, allowance=scope.allowance)
+    printed = Printed(rule, "amend", scope.line, locals=tuple(locals))
+    printed.arguments = {rule.parameters[at].name: test for at, test in tests.items()}
     # The engine's index already answers for `me`, and for one piece as the second value.
     if personal:
         del tests[0]
@@ -97,12 +99,13 @@ def _amendment(typer: Expressions, node: tree.Amend, scope: Scope) -> Amendment:
     else:
         value = operators.apply(typer, so_far, node.operator.rstrip("="), node.value, scope)
         value = typer.fit(value, rule.type, node.value, scope)
+    printed.value = value
     forbids = rule.type is TRUTH and isinstance(value, Const) and not value.value
     amendment.order = (_FORBIDDING if forbids else _TIERS[node.operator], *scope.order)
     if conditions:
         value = Op(rule.type, "if", (all_of(conditions), value, so_far))
     amendment.change = scope.rule([so_far, ME, THIS, *locals], value)
-    _record(scope, Printed(rule, "amend", scope.line), condition)
+    _record(scope, printed, condition)
     return amendment
 
 
@@ -133,6 +136,7 @@ def _trigger(
     )
     condition = _condition(typer, scope.but(mode="rule"))
     printed.arguments |= {parameters[at].name: test for at, test in filters.items()}
+    printed.locals = (*actors, *own)
     tests += [*filters.values(), *scope.guards, *condition]
     recorded = _record(scope, printed, condition)
     # Declining a lone choice must not use up the allowance, so that choice spends it itself.

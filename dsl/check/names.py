@@ -131,6 +131,9 @@ class Names:
             found = [p for p in self.pieces(title, scope.pack) if wanted.accepts(p.kind.type)]
             if found:
                 self.mention(node, scope, *_namesakes(found))
+                if scope.mode in ("rule", "procedure"):
+                    for piece in found:
+                        piece.named_at.append(scope.place)
                 return found
         if node.value.lower() in self.broken:
             raise WondersmithError

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from wondersmith.dsl.check import calls, choices, commands, lasting, operators, words
+from wondersmith.dsl.check import calls, captions, choices, commands, lasting, operators, words
 from wondersmith.dsl.check.allowances import Allowances, unspent
 from wondersmith.dsl.check.conversions import all_of
 from wondersmith.dsl.check.expressions import Expressions
@@ -32,8 +32,10 @@ class Statements:
         open_if: code.If | None = None
         failed: tuple[Expr, ...] = ()
         after_fault = False
-        for line in lines:
+        for written in lines:
+            line, says = captions.split(written)
             here, node, faults = scope.but(line=line), line.node, self.names.faults
+            recorded = len(scope.printed or ())
             if not scope.user:
                 self.typer.expansions = 0
             with self.names.reporting(here):
@@ -55,6 +57,9 @@ class Statements:
                 else:
                     open_if = None
                     block += self._modified(here)
+                if says and scope.printed and len(scope.printed) > recorded:
+                    scope.printed[-1].line = written
+                    captions.attach(self.typer, says, scope.printed[-1], here)
             after_fault = self.names.faults > faults
         return block
 
@@ -71,8 +76,9 @@ class Statements:
             type = value.type
         if type.element is NOTHING:
             raise scope.fault("type", f"Say what it will hold: let {node.name.key}: TYPE = ...")
-        scope.record(Printed(None, "other", scope.line))
-        return code.Let(scope.place, self.names.local(type, node.name, scope), value)
+        local = self.names.local(type, node.name, scope)
+        scope.record(Printed(None, "let", scope.line, value=value, locals=(local,)))
+        return code.Let(scope.place, local, value)
 
     def _branch(
         self, node: tree.Branch, scope: Scope, into: Block, failed: tuple[Expr, ...]
@@ -136,7 +142,8 @@ class Statements:
             case tree.Later():
                 scope.refuse_if_pure()
                 phase = self.names.phase(node.phase, scope)
-                body = self.body(self._other(scope).but(assignable=()))
+                inside = scope.deferred(scope.record(Printed(phase, "at", scope.line)))
+                body = self.body(inside.but(assignable=()))
                 captured = scope.captured(body)
                 later = scope.procedure(captured, body)
                 return [code.Run(scope.place, later, captured, phase)]
@@ -152,10 +159,13 @@ class Statements:
         clause = scope.line.clause
         if clause.once:
             raise scope.fault("misplaced", "'once per' does not go on a loop.", clause.once)
-        each, inside = self.typer.each(node.binding, self._other(scope))
+        printed = Printed(None, "for", scope.line)
+        each, inside = self.typer.each(node.binding, scope.deferred(scope.record(printed)))
         tests = [each.condition] if each.condition else []
         if clause.condition:
             tests.append(self.typer.check(clause.condition, TRUTH, inside))
+        printed.value, printed.locals = each.source, (each.local,)
+        printed.condition = all_of(tests) if tests else None
         body = self.body(inside)
         if tests:
             body = [code.If(scope.place, all_of(tests), body, [])]
@@ -226,6 +236,9 @@ class Statements:
 
     def _unknown(self, name: tree.Name, scope: Scope) -> WondersmithError:
         kinds = self.names.visible(Kind, scope.pack)
+        if name.key == "says" and scope.this:
+            message = "Indent 'says' under the line that it words, or word them all in 'text:'."
+            return scope.fault("misplaced", message, name)
         if any(name.key in kind.fields for kind in kinds) and scope.this:
             return scope.fault("syntax", f"A field needs a colon: '{name.key}: ...'.", name)
         if any(name.key == kind.name for kind in kinds):

@@ -24,6 +24,7 @@ def bind(typer: Typer, word: Effect, node: tree.Call, scope: Scope) -> Scope:
     given = calls.match(typer.names, word, word.parameters, nodes, node.name, scope)
     names: dict[str, Argument] = {}
     printed = Printed(word, "use", scope.line)
+    printed.defaults = {each.name for each in word.parameters if each.name not in given}
     for parameter in word.parameters:
         argument = _argument(typer, word, parameter, given.get(parameter.name), scope)
         if cap and parameter.amount:

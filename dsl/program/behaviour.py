@@ -85,6 +85,8 @@ class Effect(Signature):
     lines: list[Line] = field(default_factory=list)
     says: str = ""
     shows: str = ""
+    #: What it says in place of `says`, by the amount that is below zero.
+    says_below_zero: dict[str, str] = field(default_factory=dict)
     #: It amends a rule or sets a trigger, and so cannot stand inside a trigger.
     lasting: bool = False
 
@@ -134,14 +136,24 @@ class Trigger:
 class Printed:
     """An effect line as it stands on a piece, for rules, sentences and faces to read."""
 
-    #: An Effect or Procedure that is used, the Procedure of a trigger, or the Rule that is amended.
+    #: What is used, answered by a trigger, waited for by `at`, or amended.
     subject: Effect | Procedure | Rule | None
-    #: "use", "amend", a trigger's timing, "if", "else", "choose", "may_choose" or "other".
+    #: "use", "amend", a trigger's timing, "if", "else", "choose", "may_choose", "for", "at",
+    #: "let" or "other".
     form: str
     line: Line
+    #: A use's values; a pattern's test of each value; and under "by", who acts or chooses.
     arguments: dict[str, Expr] = field(default_factory=dict)
+    #: The arguments of a word that the line leaves to their defaults.
+    defaults: set[str] = field(default_factory=set)
+    #: What the line names: one for each value of an event or rule, an item, or a `let`.
+    locals: tuple[Local, ...] = ()
+    #: An amendment's answer, the list of a choice or a loop, or the value of a `let`.
+    value: Expr | None = None
     condition: Expr | None = None
     once: Variable | None = None
+    #: The designer's own wording of this line and all that is under it.
+    says: str | None = None
     children: list[Printed] = field(default_factory=list)
 
 

@@ -139,6 +139,8 @@ class Piece(Declared):
     blame: Place = _NOWHERE
     changed_by: list[Pack] = field(default_factory=list)
     removed_by: Pack | None = None
+    #: The lines of rules and effects that name it.
+    named_at: list[Place] = field(default_factory=list)
     #: Every piece of this kind and name, itself included.
     namesakes: frozenset[Piece] = frozenset()
     serial: int = field(default_factory=lambda: next(_serials))
@@ -162,7 +164,7 @@ class Piece(Declared):
     @property
     def simulated(self) -> bool:
         """False for a piece that is still only an idea: it has a text, but nothing to play."""
-        return not self["text"] or bool(self.effects.printed or self.parts)
+        return not self["text"] or bool(self.effects.printed or self.parts or self.named_at)
 
     def walk(self) -> Iterator[Piece]:
         """This piece and all that are nested in it."""

@@ -28,6 +28,10 @@ def sentence(printed: Printed) -> str:
     return say_generated(english.capitalised(_clause(printed)).rstrip(".") + ".")
 
 
+def option(lines: list[Printed]) -> str:
+    return " ".join(map(sentence, lines)).rstrip(".")
+
+
 def can_say(printed: Printed) -> bool:
     """Whether an amendment or a bare statement has a sentence in words meant for players."""
     return bool(printed.subject and printed.subject.says and _amendment(printed))

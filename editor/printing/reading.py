@@ -131,7 +131,7 @@ def _layout(piece: Piece) -> Layout:
 
 def _unworded(lines: list[Printed]) -> Iterator[Diagnostic]:
     for line in lines:
-        if line.form in ("amend", "other") and not wording.can_say(line):
+        if line.form in ("amend", "other", "let", "for", "at") and not wording.can_say(line):
             message = "This line has no sentence of its own. Explain it to players in 'text:'."
             yield Diagnostic("unworded", message, line.line.place, "warning")
         else:

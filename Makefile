@@ -4,7 +4,7 @@ READY := .venv/ready
 # mypy cannot follow the package-dir mapping, so it reads a tree of links with the installed shape.
 LINKED := .venv/linked/wondersmith
 
-.PHONY: bots worths bot-figures balance-figures fuzz install-check reference homebrew run test lint types bench edit bench-editor codemirror
+.PHONY: bench-printing bots worths bot-figures balance-figures fuzz install-check reference homebrew run test lint types bench edit bench-editor codemirror
 
 run: $(READY)
 	$(BIN)/wondersmith check cards/examples/lighthouse-keepers
@@ -56,6 +56,9 @@ bot-figures: $(READY)
 
 balance-figures: $(READY)
 	$(BIN)/python tests/benchmarks/verdicts.py
+
+bench-printing: $(READY)
+	$(BIN)/python tests/benchmarks/printing.py
 
 reference: $(READY)
 	$(BIN)/python -m wondersmith.editor.reference docs/reference

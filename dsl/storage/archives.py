@@ -17,6 +17,7 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from wondersmith.dsl import limits
 from wondersmith.dsl.errors import Place, fault
+from wondersmith.dsl.program.behaviour import Effect, Procedure, Rule
 from wondersmith.dsl.program.pieces import Pack
 from wondersmith.dsl.program.program import Program
 from wondersmith.dsl.storage.files import decode, read_bytes
@@ -222,7 +223,7 @@ def _pictures(program: Program, pack: Pack, folder: Path) -> Iterator[Path]:
 
 def _printed_files(program: Program, pack: Pack, folder: Path) -> Iterator[Path]:
     """The booklet, and the icons, symbols and backs that the pack names and that are there."""
-    words = (*program.words, *program.rules, *program.procedures)
+    words: list[Effect | Rule | Procedure] = [*program.words, *program.rules, *program.procedures]
     texts = [each.shows for each in words if each.pack is pack]
     for piece in (each for each in program.defined if each.kind.word):
         given = (name for name, place in piece.given.items() if place.file in pack.files)

@@ -109,7 +109,8 @@ class Face:
         """The name of every colour and deck that the face shows."""
         for part in self.walk():
             signs = (*part.cost, *part.emblem, *(s for each in part.effects for s in each.signs))
-            yield from (each.colour for each in (*signs, *part.chains_from, *part.chains_to))
+            yield from (sign.colour for sign in signs)
+            yield from (link.colour for link in (*part.chains_from, *part.chains_to))
             yield from (part.colour, part.deck)
 
     def copies(self) -> list["Face"]:

@@ -3,9 +3,8 @@
 from collections import defaultdict
 
 from wondersmith.dsl import limits
-from wondersmith.dsl.engine.compiler.linker import FAILURES
 from wondersmith.dsl.engine.machine import Machine
-from wondersmith.dsl.engine.runtime.state import JOURNAL, STEPS_LEFT, State, unlink
+from wondersmith.dsl.engine.runtime.state import Chain, State, Value, oldest_first
 from wondersmith.dsl.errors import Diagnostic, listing
 from wondersmith.dsl.program.behaviour import Procedure
 from wondersmith.dsl.program.pieces import Piece
@@ -17,12 +16,10 @@ def apply_sweeps(program: Program) -> None:
     if not program.sweeps:
         return
     machine = Machine(program)
-    try:
-        state = machine.blank(program.player_counts[0])[:]
-        tests = [(sweep, machine.linker.link(sweep.reaches)) for sweep in program.sweeps]
+    with machine.guarded():
+        state = machine.blank(program.player_counts[0])
+        tests = [(sweep, machine.link(sweep.reaches)) for sweep in program.sweeps]
         reached = [(s, p) for s, reaches in tests for p in s.kind.pieces if reaches(state, p)]
-    except FAILURES as error:
-        raise machine.linker.blame(error) from None
     for sweep, piece in reached:
         _sweep(sweep, piece)
     program.index_pieces()
@@ -46,26 +43,29 @@ def run_checks(program: Program) -> list[Diagnostic]:
     """A finding made at only some player counts names them, and bars play only there."""
     machine = Machine.of(program)
     found: dict[Diagnostic, list[int]] = defaultdict(list)
-    for players in program.player_counts:
-        try:
+    # One budget serves them all, so that many checks cannot add up to a long wait.
+    steps = limits.CHECKING_STEPS
+    with machine.guarded():
+        for players in program.player_counts:
             state = machine.blank(players)
-        except FAILURES as error:
-            raise machine.linker.blame(error) from None
-        for finding in dict.fromkeys(findings(machine, state, program.checks)):
-            found[finding].append(players)
-    return [_concerning(finding, counts, program) for finding, counts in found.items()]
+            state.steps = steps
+            for finding in dict.fromkeys(findings(machine, state, program.checks)):
+                found[finding].append(players)
+            steps = state.steps
+    concerning = [_concerning(finding, counts, program) for finding, counts in found.items()]
+    return concerning + machine.lowering.warnings()
 
 
 def findings(machine: Machine, state: State, checks: list[Procedure]) -> list[Diagnostic]:
+    """The steps that they take come off the state's."""
     found = []
     for check in checks:
-        trial = state[:]
-        trial[JOURNAL], trial[STEPS_LEFT] = (), limits.STEPS
-        try:
-            machine.linker.link(check)(trial)
-        except FAILURES as error:
-            raise machine.linker.blame(error) from None
-        for severity, message, piece in unlink(trial[JOURNAL]):
+        trial = state.copy()
+        trial.journal, trial.steps = (), min(limits.STEPS, state.steps)
+        machine.link(check)(trial)
+        state.steps -= min(limits.STEPS, state.steps) - trial.steps
+        reports: Chain[Value] = trial.journal
+        for severity, message, piece in oldest_first(reports):
             place = piece.blame if piece else machine.program.targets[-1].place
             found.append(Diagnostic(check.name, message, place, severity))
     return found

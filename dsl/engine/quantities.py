@@ -7,10 +7,8 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import Any
 
-from wondersmith.dsl.engine.compiler.linker import FAILURES
 from wondersmith.dsl.engine.game import Game
 from wondersmith.dsl.engine.machine import Machine
-from wondersmith.dsl.engine.runtime import state as slots
 from wondersmith.dsl.program import code
 from wondersmith.dsl.program.bags import Bag
 from wondersmith.dsl.program.behaviour import Rule, Variable
@@ -37,9 +35,7 @@ class Quantities:
         rules = [rule for rule in program.rules if self._is_telling(rule)]
         self._names = ["", *(each.name for each in (*variables, *rules))]
         self._slots = [machine.layout.in_play, *(places[variable] for variable in variables)]
-        self._rules = [machine.linker.link(rule) for rule in rules]
-        self._budget = machine.linker.link(machine.core("budget"))
-        self._decider = machine.linker.link(machine.core("decider"))
+        self._rules = [machine.link(rule) for rule in rules]
         self._clock = [places[variable] for variable in _counters(program, public)]
         boards = [v for v in public if _is_board(v)]
         self._boards = [places[variable] for variable in boards]
@@ -69,12 +65,10 @@ class Quantities:
         return numeric and (reads or any(each.personal for each in amendments))
 
     def read(self, game: Game, seat: int) -> Reading:
-        state = game._scratch()
-        try:
+        state = game._state.scratch()
+        with self._machine.guarded():
             answers = [rule(state, seat) for rule in self._rules]
-        except FAILURES as error:
-            raise self._machine.linker.blame(error) from None
-        return [state[slot + seat] for slot in self._slots] + answers
+        return [state.values[slot + seat] for slot in self._slots] + answers
 
     def numbers(self, reading: Reading, seat: int) -> Numbers:
         """Those that are 0 may be left out."""
@@ -137,38 +131,38 @@ class Quantities:
 
     def seats(self, players: int) -> int:
         """How many seats a table for so many players has."""
-        return len(Game._guarded(self._machine, self._machine.blank, players)[slots.PLAYERS])
+        return Game.blank(self._machine.program, players).seats
 
     def budget(self, game: Game, seat: int) -> int:
-        return int(game._guarded(self._machine, self._budget, game._scratch(), seat))
+        return int(game.answer(self._machine.core("budget"), seat))
 
     def decider(self, game: Game, seat: int) -> int:
-        return int(game._guarded(self._machine, self._decider, game._scratch(), seat))
+        return int(game.answer(self._machine.core("decider"), seat))
 
     def clock(self, game: Game) -> tuple[int, ...]:
         """The table's counters, such as a round and the turn within it. There are two at most."""
-        return tuple([game._state[slot] for slot in self._clock])
+        return tuple([game._state.values[slot] for slot in self._clock])
 
     def boards(self, game: Game, seat: int) -> list[Piece]:
         """The pieces that a seat holds one of, so far as they have been given out."""
-        return [board for slot in self._boards if (board := game._state[slot + seat])]
+        return [board for slot in self._boards if (board := game._state.values[slot + seat])]
 
     def pieces(self, game: Game) -> set[Piece]:
         """Every piece that is anywhere on the table, seen or not."""
-        return {piece for _, held in self._machine.piles.contents(game._state) for piece in held}
+        return game.pieces()
 
     def _sides(self, players: int) -> list[tuple[int, ...]]:
         """The seats that can win. Partners, who win on each other's points, make one side."""
         machine, sides = self._machine, []
-        blank = Game._guarded(machine, machine.blank, players)
-        contenders = Game._guarded(machine, machine.ask, blank[:], "contenders")
+        blank = Game.blank(machine.program, players)
+        contenders = blank.answer(machine.core("contenders"))
         for seat in contenders:
-            state = blank[:]
-            state[slots.SHEETS] = {
+            state = blank._state.copy()
+            state.sheets = {
                 each: dict.fromkeys(machine.scoring.rows, 1000 * (each == seat))
-                for each in state[slots.PLAYERS]
+                for each in state.seats
             }
-            won = set(Game._guarded(machine, machine.ask, state, "winners"))
+            won = set(blank._fork(state).answer(machine.core("winners")))
             sides.append(tuple(sorted(won)) if seat in won and won < {*contenders} else (seat,))
         return list(dict.fromkeys(sides))
 

@@ -2,14 +2,13 @@
 
 import random
 from dataclasses import dataclass, field
-from typing import Any
 
-from wondersmith.dsl.engine import matching
-from wondersmith.dsl.engine.compiler.linker import FAILURES
 from wondersmith.dsl.engine.game import Game
 from wondersmith.dsl.engine.machine import Machine
+from wondersmith.dsl.engine.moves import Move
+from wondersmith.dsl.engine.runtime import move_patterns
 from wondersmith.dsl.engine.runtime.flow import push
-from wondersmith.dsl.engine.runtime.state import CHOSEN, JOURNAL, PENDING, STACK, State, unlink
+from wondersmith.dsl.engine.runtime.state import Pending, State, oldest_first
 from wondersmith.dsl.errors import Diagnostic, WondersmithError, fault, listing
 from wondersmith.dsl.program import plain
 from wondersmith.dsl.program.behaviour import Rule, Scenario, Step
@@ -32,14 +31,13 @@ def run_scenario(program: Program, scenario: Scenario) -> Outcome:
     if players not in program.player_counts:
         message = f"This game is for {listing(program.player_counts, 'or')} players, not {players}."
         return Outcome(scenario, [Diagnostic("players", message, scenario.place)])
-    state = machine.blank(players)[:]
-    state[JOURNAL] = ()
+    with machine.guarded():
+        state = machine.blank(players)
+    state.journal = ()
     for step in scenario.steps:
         try:
-            try:
+            with machine.guarded():
                 _take(machine, state, step)
-            except FAILURES as error:
-                raise machine.linker.blame(error) from None
         except WondersmithError as error:
             if not outcome.failures:
                 outcome.story = _story(state)
@@ -52,59 +50,59 @@ def run_scenario(program: Program, scenario: Scenario) -> Outcome:
 
 
 def _story(state: State) -> list[str]:
-    return [event for event in unlink(state[JOURNAL]) if isinstance(event, str)]
+    return [event for event in oldest_first(state.journal) if isinstance(event, str)]
 
 
 def _take(machine: Machine, state: State, step: Step) -> None:
     if step.procedure:
         # Whatever the game was in the middle of waits until this is done.
-        interrupted, state[PENDING] = state[PENDING], None
-        mark = state[STACK]
-        push(state, machine.linker.link(step.procedure))
+        interrupted, state.pending = state.pending, None
+        mark = state.stack
+        push(state, machine.link(step.procedure))
         machine.flow.run(state, mark)
-        if interrupted and state[PENDING]:
+        if interrupted and state.pending:
             raise fault(
                 "test", f"This cannot begin yet.{_waiting(machine, state, interrupted)}", step.place
             )
-        state[PENDING] = state[PENDING] or interrupted
+        state.pending = state.pending or interrupted
     elif step.move:
-        _move(machine, state, machine.linker.link(step.move)(state), step)
-    elif step.fact and not machine.linker.link(step.fact)(state):
+        _move(machine, state, machine.link(step.move)(state), step)
+    elif step.fact and not machine.link(step.fact)(state):
         if step.allowed:
-            _move(machine, state[:], machine.linker.link(step.allowed)(state), step)
+            _move(machine, state.copy(), machine.link(step.allowed)(state), step)
         message = "This does not hold."
         if step.sides:
             actual, expected = (_shown(machine, state, side) for side in step.sides)
             if actual == expected and not step.comparison:
                 return  # Namesakes, which a test has no way to tell apart.
             message = f"Expected {step.comparison}{expected}, but it is {actual}."
-        raise fault("test", message + _waiting(machine, state, state[PENDING]), step.place)
+        raise fault("test", message + _waiting(machine, state, state.pending), step.place)
 
 
-def _move(machine: Machine, state: State, pattern: matching.Pattern, step: Step) -> None:
-    matching.begin_turn(machine, state)
+def _move(machine: Machine, state: State, pattern: move_patterns.Pattern, step: Step) -> None:
+    machine.flow.begin_turn(state)
     seat = pattern[0]
-    if fitting := matching.fitting(machine, state, pattern):
-        machine.flow.choose(state, {seat: fitting[0].option})
+    if fitting := move_patterns.fitting(state, pattern):
+        machine.flow.choose(state, {seat: fitting[0]})
         return
-    legal = [str(move) for move in matching.legal(machine, state, seat)]
+    legal = [str(Move(machine, state, seat, each)) for each in state.options(seat)]
     if not legal:
-        message = f"Seat {seat} has nothing to decide.{_waiting(machine, state, state[PENDING])}"
+        message = f"Seat {seat} has nothing to decide.{_waiting(machine, state, state.pending)}"
     else:
         message = f"That is not a legal move. Seat {seat} can choose from: {'; '.join(legal[:12])}."
     raise fault("test", message, step.place)
 
 
-def _waiting(machine: Machine, state: State, pending: Any) -> str:
+def _waiting(machine: Machine, state: State, pending: Pending | None) -> str:
     if not pending:
         return ""
-    seats = tuple(seat for seat in pending.options if seat not in state[CHOSEN])
-    who = listing(machine.labels(state, seats))
+    seats = tuple(seat for seat in pending.options if seat not in state.chosen)
+    who = listing(machine.teller.label(state, seats))
     return f" The game is still waiting for {who} to answer '{pending.decision.name}'."
 
 
 def _shown(machine: Machine, state: State, side: Rule) -> str:
-    value = machine.linker.link(side)(state)
+    value = machine.link(side)(state)
     if isinstance(value, tuple):
         return f"[{', '.join(map(plain.describe, value))}]"
     return plain.describe(value)

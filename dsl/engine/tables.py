@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections import defaultdict
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from wondersmith.dsl import limits
-from wondersmith.dsl.engine.runtime import state as slots
+from wondersmith.dsl.engine.machine import Machine
 from wondersmith.dsl.engine.runtime.hidden_information import is_hidden
-from wondersmith.dsl.engine.runtime.state import PLAYERS, SPENT, State, is_keyed
+from wondersmith.dsl.engine.runtime.state import State
 from wondersmith.dsl.errors import Place, did_you_mean, listing
 from wondersmith.dsl.program import plain
 from wondersmith.dsl.program.behaviour import Variable
@@ -18,9 +18,6 @@ from wondersmith.dsl.program.program import Program
 from wondersmith.dsl.program.types import NUMBER, PLAYER, TEXT, TRUTH, Type
 from wondersmith.dsl.storage.formats import FORMAT, require_known_format
 from wondersmith.dsl.storage.json_text import JsonPath, JsonValueError
-
-if TYPE_CHECKING:
-    from wondersmith.dsl.engine.machine import Machine
 
 _OWN_KEYS = ("format", "packs", "players", "chance", "namesakes", "spent")
 #: A variable with a key of a kind with at most so many words lists them all.
@@ -57,7 +54,7 @@ class Vocabulary:
 
 def _now(variable: Variable, table: dict[str, Any]) -> dict[str, Any] | None:
     """What a player holds in secret is of the present, so the table's own values say which."""
-    return table if variable.seen_by == "owner" and not is_keyed(variable) else None
+    return table if variable.seen_by == "owner" and not variable.keyed else None
 
 
 def _dotted(path: JsonPath) -> str:
@@ -71,26 +68,28 @@ def write(machine: Machine, state: State, viewer: int | None = None) -> dict[str
 class _Writer:
     def __init__(self, machine: Machine, state: State, viewer: int | None) -> None:
         self.machine, self.state = machine, state
-        self.confidants = None if viewer is None else machine.ask(state[:], "confidants", viewer)
+        self.confidants = (
+            None if viewer is None else machine.ask(state.scratch(), "confidants", viewer)
+        )
         self.words = Vocabulary.of(machine.program)
         self.namesakes: dict[str, int] = {}
         packs = dict.fromkeys(pack.reference for pack in machine.program.targets)
         self.table: dict[str, Any] = {"format": FORMAT, "packs": list(packs)}
         self.table |= self._owned(None, ())
-        self.table["players"] = [self._owned(seat, ("players", seat)) for seat in state[PLAYERS]]
+        self.table["players"] = [self._owned(seat, ("players", seat)) for seat in state.seats]
         if self.namesakes:
             self.table["namesakes"] = self.namesakes
         if viewer is None:
-            self.table["chance"] = {"seed": state[slots.SEED], "draws": dict(state[slots.DRAWS])}
+            self.table["chance"] = {"seed": state.seed, "draws": dict(state.draws)}
 
     def _owned(self, seat: int | None, path: JsonPath) -> dict[str, Any]:
         written: dict[str, Any] = {}
         for key, variable in self.words.keys[seat is not None].items():
-            value = self.state[self.machine.layout.variables[variable] + (seat or 0)]
+            value = self.state.values[self.machine.layout.variables[variable] + (seat or 0)]
             hidden = self.confidants is not None and is_hidden(variable, seat, self.confidants)
             if hidden and not variable.pile:
                 continue
-            if is_keyed(variable):
+            if variable.keyed:
                 if entries := self._keyed(variable, value, (*path, key), hidden):
                     written[key] = entries
             elif variable.numbered_in and not hidden:
@@ -98,7 +97,7 @@ class _Writer:
                 written[key] = len(numbers) if numbers == [*range(1, len(numbers) + 1)] else numbers
             elif value != variable.start or not variable.private:
                 written[key] = self._value(variable, variable.type, value, (*path, key), hidden)
-        if spent := sorted(use.label for holder, use in self.state[SPENT] if holder == seat):
+        if spent := sorted(use.label for holder, use in self.state.spent if holder == seat):
             written["spent"] = spent
         return written
 
@@ -172,21 +171,21 @@ class _Reader:
                 seat, expect(player, dict, ("players", seat), "a player"), ("players", seat)
             )
         self._chance(expect(table.get("chance", {}), dict, ("chance",), "an object"))
-        machine.lasting.rebuild(self.state)
+        machine.amendments.rebuild(self.state)
 
     def _blank(self, seats: int) -> State:
         blanks = [self.machine.blank(count) for count in self.machine.program.player_counts]
         for blank in blanks:
-            if len(blank[PLAYERS]) == seats:
-                return blank[:]
-        allowed = listing((len(blank[PLAYERS]) for blank in blanks), "or")
+            if len(blank.seats) == seats:
+                return blank
+        allowed = listing((len(blank.seats) for blank in blanks), "or")
         raise JsonValueError(("players",), f"This game has {allowed} seats, not {seats}.")
 
     def _chance(self, chance: dict[str, Any]) -> None:
-        self.state[slots.SEED] = expect(chance.get("seed", 0), int, ("chance", "seed"), "a number")
+        self.state.seed = expect(chance.get("seed", 0), int, ("chance", "seed"), "a number")
         path = "chance", "draws"
         draws = expect(chance.get("draws", {}), dict, path, "an object").items()
-        self.state[slots.DRAWS] = {k: expect(n, int, (*path, k), "a number") for k, n in draws}
+        self.state.draws = {k: expect(n, int, (*path, k), "a number") for k, n in draws}
 
     def _owned(self, seat: int | None, written: dict[str, Any], path: JsonPath) -> None:
         keys = self.words.keys[seat is not None]
@@ -198,7 +197,7 @@ class _Reader:
         for key, variable in sorted(keys.items(), key=lambda each: bool(each[1].numbered_in)):
             if key in written:
                 slot = self.machine.layout.variables[variable] + (seat or 0)
-                self.state[slot] = self._variable(variable, seat, written[key], (*path, key))
+                self.state.values[slot] = self._variable(variable, seat, written[key], (*path, key))
         allowances = {allowance.label: allowance for allowance in self.machine.program.allowances}
         for at, label in enumerate(
             expect(written.get("spent", []), list, (*path, "spent"), "a list")
@@ -206,15 +205,17 @@ class _Reader:
             if expect(label, str, (*path, "spent", at), "a name") not in allowances:
                 message = f"'{label}' has no 'once per'.{did_you_mean(label, allowances)}"
                 raise JsonValueError((*path, "spent", at), message)
-            self.state[SPENT] |= {(seat, allowances[label])}
+            self.state.spent |= {(seat, allowances[label])}
 
     def _variable(self, variable: Variable, seat: int | None, written: Any, path: JsonPath) -> Any:
-        if is_keyed(variable):
+        if variable.keyed:
             types = [key.type for key in variable.parameters[variable.per_player :]]
             entries = self._entries(variable, types, written, path)
             return {keys if len(keys) > 1 else keys[0]: value for keys, value in entries}
         if variable.numbered_in:
-            whole = self.state[self.machine.layout.variables[variable.numbered_in] + (seat or 0)]
+            whole = self.state.values[
+                self.machine.layout.variables[variable.numbered_in] + (seat or 0)
+            ]
             parts = (
                 [part for part in whole.parts if variable.type.element.accepts(part.kind.type)]
                 if whole
@@ -261,7 +262,7 @@ class _Reader:
         if written is None:
             return None
         if type is PLAYER:
-            if expect(written, int, path, "a seat's number") not in self.state[PLAYERS]:
+            if expect(written, int, path, "a seat's number") not in self.state.seats:
                 raise JsonValueError(path, f"There is no seat {written}.")
             return int(written)
         return self._piece(

@@ -9,6 +9,7 @@ from weakref import WeakValueDictionary
 
 from wondersmith.dsl import limits
 from wondersmith.dsl.program.effort import TooLargeError as TooLargeError
+from wondersmith.dsl.program.effort import spend
 
 if TYPE_CHECKING:
     from wondersmith.dsl.program.pieces import Piece
@@ -27,6 +28,7 @@ def merge(*parts: Iterable[tuple[Piece, int]]) -> Units:
         for piece, count in part:
             so_far = counts.get(piece, 0)
             counts[piece] = ENDLESS if ENDLESS in (so_far, count) else so_far + count
+    spend(1 + len(counts) // 8)
     return tuple(
         sorted([item for item in counts.items() if item[1] > 0], key=lambda i: i[0].serial)
     )
@@ -57,6 +59,7 @@ class Bag:
             [(tuple(map(order, choice)), choice) for choice in choices], key=itemgetter(0)
         )
         key = order(fixed), *[each for each, _ in keyed]
+        spend(1 + sum(map(len, key)) // 4)
         bag = cls._interned.get(key)
         if bag is None:
             _check_size(max([len(keyed), *(count for _, count in fixed)]))
@@ -113,14 +116,24 @@ class Bag:
             settled = {merge(units, option) for units in settled for option in choice}
         return tuple(map(Bag, sorted(settled, key=order)))
 
+    def certain(self) -> Bag:
+        return Bag(self.fixed) if self.choices else self
+
+    def endless(self) -> Bag:
+        return Bag(tuple((unit, ENDLESS) for unit in self.pieces()))
+
     def amount(self, piece: Piece) -> int:
         """How many times `piece` is shown, in alternatives too."""
         shown = (self.fixed, *(units for choice in self.choices for units in choice))
+        if len(shown) > 8:
+            spend(len(shown) // 8)
         return sum(count for units in shown for unit, count in units if unit is piece)
 
     def size(self) -> int:
         """How many units the bag holds; an alternative counts as its largest option."""
         options = [(self.fixed,), *self.choices]
+        if self.choices:
+            spend(sum(map(len, options)) // 4)
         return sum(max(sum(count for _, count in units) for units in each) for each in options)
 
     def pieces(self) -> tuple[Piece, ...]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
 from wondersmith.dsl.errors import Place
-from wondersmith.dsl.program.code import Block, Expr, Local
+from wondersmith.dsl.program.code import Block, Expr, Local, walk
 from wondersmith.dsl.program.pieces import Declared, Pack
 from wondersmith.dsl.program.types import PLAYER, Type
 
@@ -57,6 +57,11 @@ class Variable(Signature):
     in_play: bool = False
     #: Tables give its pieces by their numbers inside the piece that this variable holds.
     numbered_in: Variable | None = None
+
+    @property
+    def keyed(self) -> bool:
+        """Whether it has keys besides the player."""
+        return len(self.parameters) > self.per_player
 
 
 @dataclass(eq=False, repr=False)
@@ -194,6 +199,8 @@ class Action(Signature):
     secret: set[str] = field(default_factory=set)
     #: When this holds, the action is offered only if no other is.
     last_resort: Expr | None = None
+    #: It is made as soon as all have chosen, while the other moves wait for their phase.
+    at_once: bool = False
 
     @property
     def picks(self) -> list[Local]:
@@ -202,6 +209,9 @@ class Action(Signature):
     @property
     def priced(self) -> bool:
         return any(each.word == "costs" for each in self.requirements)
+
+    def reads_payment(self, requirement: Requirement) -> bool:
+        return self.payment in walk(requirement.value)
 
 
 @dataclass(eq=False, repr=False)

@@ -97,8 +97,8 @@ def _bags(pieces: tuple[Any, ...]) -> tuple[Bag, ...]:
 
 
 _Op = Operation
-_, READS, CHANCE, ACTS, PAUSES = Purity
-_, LINEAR, HEAVY = Cost
+READS, CHANCE, ACTS, PAUSES = Purity.READS, Purity.CHANCE, Purity.ACTS, Purity.PAUSES
+LINEAR, HEAVY = Cost.LINEAR, Cost.HEAVY
 
 # Where a function has several forms, the checker tries them in this order.
 _NUMBERS = [

@@ -43,7 +43,7 @@ class Candidate(NamedTuple):
 
 def is_face_down(move: Move, piece: Piece) -> bool:
     """Whether the move puts a piece that it picks out of sight, as discarding it does."""
-    return _hides_first_pick(move.option[0]) and move.option[2] is piece
+    return _hides_first_pick(move.declaration) and move.values[0] is piece
 
 
 @lru_cache(maxsize=256)
@@ -61,9 +61,8 @@ def _cheapest(moves: Iterable[Move]) -> list[Move]:
     """Of moves that differ only in how they pay, the one that pays least."""
     best: dict[tuple[Any, ...], Move] = {}
     for move in moves:
-        option = move.option
-        key = option[0], option[2:]
-        if key not in best or option[1].total < best[key].option[1].total:
+        key = move.declaration, move.values
+        if key not in best or move.payment.total < best[key].payment.total:
             best[key] = move
     return list(best.values())
 
@@ -114,10 +113,9 @@ class _View:
         return Candidate(move, entered, *parts)
 
     def _outcome(self, move: Move) -> tuple[tuple[Piece, ...], Features]:
-        option = move.option
-        if not _hides_first_pick(option[0]):
+        if not _hides_first_pick(move.declaration):
             return self._preview(move)
-        key = option[:2] + option[3:]
+        key = move.declaration, move.payment.rank, move.values[1:]
         if key not in self._face_down:
             self._face_down[key] = self._preview(move)
         return self._face_down[key]
@@ -145,7 +143,7 @@ class _View:
         if gained:
             features[POINTS] = gained
             features[f"{POINTS}|{phase}"] = gained / 4
-        payment = move.option[1]
+        payment = move.payment
         if payment.total and (traded := payment.total - payment.amounts.get(None, 0)):
             features[f"paid to others|{phase}"] = traded / 2
         features[f"budget {min(self.quantities.budget(after, self.seat), 7)}|{phase}"] = 1
@@ -174,7 +172,7 @@ class _View:
 
     def _identity(self, move: Move, entered: tuple[Piece, ...]) -> Features:
         features: Features = {}
-        action, _, *picks = move.option
+        action, picks = move.declaration, move.values
         for at, value in enumerate(picks):
             if not isinstance(value, Piece):
                 pick = action.picks[at]

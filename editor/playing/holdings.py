@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from wondersmith.dsl.engine.game import Game
-from wondersmith.dsl.engine.runtime.hidden_information import is_hidden
 from wondersmith.dsl.program import plain
 from wondersmith.dsl.program.pieces import Piece
 from wondersmith.dsl.program.types import NUMBER
@@ -44,7 +43,7 @@ def holdings(game: Game, owner: int | None, viewer: int) -> Holdings:
     found = Holdings()
     for spot in spots(game.program, owner):
         variable, value = spot.variable, game.ask(spot.variable.name, *spot.keys)
-        if is_hidden(variable, owner, game.ask("confidants", viewer)):
+        if not game.sees(viewer, variable, owner):
             if variable.pile and value and variable not in hands(game.program):
                 found.figures[spot.title] = str(len(value))
         elif spot.key and owner is None:

@@ -4,8 +4,6 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from wondersmith.dsl.engine.game import Game
-from wondersmith.dsl.engine.machine import Machine
-from wondersmith.dsl.engine.runtime.state import PLAYERS
 from wondersmith.dsl.engine.tables import Vocabulary
 from wondersmith.dsl.program import plain
 from wondersmith.dsl.program.bags import Bag
@@ -129,7 +127,7 @@ class Arrangement:
 
     @property
     def seats(self) -> int:
-        return len(Machine.of(self.program).blank(self.players)[PLAYERS])
+        return Game.blank(self.program, self.players).seats
 
     def __getitem__(self, spot: Spot) -> Any:
         return self.values.get(spot, spot.variable.start)

@@ -115,7 +115,7 @@ class Rehearsal:
     def _pattern(self, move: Move) -> str:
         values = []
         for at, (pick, value) in enumerate(
-            zip(move.option[0].picks, move.picks.values(), strict=True)
+            zip(move.declaration.picks, move.picks.values(), strict=True)
         ):
             if value is not None:
                 written = self._who(value) if pick.type is PLAYER else _picked(value)

@@ -1,10 +1,9 @@
 """What the Age decks of a game hold at each player count, and how their cards chain."""
 
 from collections import Counter
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from wondersmith.dsl.engine.compiler.linker import FAILURES
-from wondersmith.dsl.engine.machine import Machine
+from wondersmith.dsl.engine.game import Game
 from wondersmith.dsl.program.pieces import Piece
 from wondersmith.dsl.program.program import Program
 
@@ -40,15 +39,8 @@ def chains(program: Program) -> list[tuple[Piece, Piece]]:
 
 
 def _deck(program: Program, age: int, players: int) -> Deck:
-    machine = Machine.of(program)
-
     # On an empty table, since no game can start where a deck is short.
-    def ask(rule: str, *values: object) -> Any:
-        try:
-            return machine.linker.link(program.rule(rule))(machine.blank(players)[:], *values)
-        except FAILURES as error:
-            raise machine.linker.blame(error) from None
-
+    ask = Game.blank(program, players).ask
     colours = Counter(card["colour"].name for card in ask("cards_of", age, None))
     draws = {
         draw.name: (taken, len(ask("cards_of", age, draw)))

@@ -7,7 +7,7 @@ from collections import Counter
 import pytest
 from toys import IDLE, toy
 
-from wondersmith.dsl.engine.payments.cache import Ledger
+from wondersmith.dsl.engine.payments.cache import PaymentCache
 from wondersmith.dsl.engine.payments.markets import Market
 from wondersmith.dsl.engine.payments.solver import Exchange, Offer, solve
 from wondersmith.dsl.program.bags import EMPTY, ENDLESS, Bag, merge
@@ -110,12 +110,12 @@ def in_full(payments):
 
 @pytest.mark.parametrize("seed", range(4))
 def test_solver_and_markets_agree_with_brute_force(seed):
-    chance, ledger, payable = random.Random(seed), Ledger(), 0
+    chance, cache, payable = random.Random(seed), PaymentCache(), 0
     for _ in range(300):
         cost, own, offers, exchanges = problem(chance)
         expected = brute_force(cost, own, offers, exchanges)
         assert summary(solve(cost, own, offers, exchanges)) == expected
-        remembered = Market(ledger, 0, 3, own, offers, exchanges).payments(cost)
+        remembered = Market(cache, 0, 3, own, offers, exchanges).payments(cost)
         assert in_full(remembered) == in_full(solve(cost, own, offers, exchanges))
         payable += any(expected)
     assert payable > 40
@@ -123,19 +123,19 @@ def test_solver_and_markets_agree_with_brute_force(seed):
 
 def test_a_remembered_answer_never_serves_a_market_that_differs():
     """Few units and one shape of market, so that most look-ups find something remembered."""
-    chance, ledger = random.Random(9), Ledger()
+    chance, cache = random.Random(9), PaymentCache()
     prices = [Bag(merge((unit, price) for unit in UNITS)) for price in (1, 2)]
     for _ in range(2500):
         offers = tuple(Offer(seat, mixed(chance, 4, 1), chance.choice(prices)) for seat in (1, 2))
         cost, own = plain(chance, 3), mixed(chance, 1, 1)
-        remembered = Market(ledger, 0, 3, own, offers, ()).payments(cost)
+        remembered = Market(cache, 0, 3, own, offers, ()).payments(cost)
         assert in_full(remembered) == in_full(solve(cost, own, offers))
 
 
-def test_needs_too_large_for_a_lane_are_told_apart():
-    ledger = Ledger()
+def test_needs_too_large_for_a_field_are_told_apart():
+    cache = PaymentCache()
     for stock, totals in ((30, [20]), (18, []), (25, [20])):
-        market = Market(ledger, 0, 3, EMPTY, (Offer(1, A.times(stock), A),), ())
+        market = Market(cache, 0, 3, EMPTY, (Offer(1, A.times(stock), A),), ())
         assert [payment.total for payment in market.payments(A.times(20))] == totals
 
 
@@ -153,12 +153,12 @@ def test_a_cost_of_forty_has_every_split_between_two_sellers():
         assert sorted(p.amounts.get(1, 0) for p in solve(cost, EMPTY, offers)) == list(range(41))
 
 
-def test_answers_stay_right_while_the_ledger_keeps_forgetting(monkeypatch):
+def test_answers_stay_right_while_the_cache_keeps_forgetting(monkeypatch):
     monkeypatch.setattr("wondersmith.dsl.engine.payments.cache._ANSWERS", 20)
     monkeypatch.setattr("wondersmith.dsl.engine.payments.cache._SUMS", 60)
-    chance, ledger = random.Random(5), Ledger()
+    chance, cache = random.Random(5), PaymentCache()
     for _ in range(400):
         cost, own, offers, _ = problem(chance)
-        remembered = Market(ledger, 0, 3, own, offers, ()).payments(cost)
+        remembered = Market(cache, 0, 3, own, offers, ()).payments(cost)
         assert in_full(remembered) == in_full(solve(cost, own, offers))
-        assert ledger.both.cache_info().currsize < 400
+        assert cache.both.cache_info().currsize < 400

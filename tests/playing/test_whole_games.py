@@ -29,7 +29,7 @@ def positions(packs, players, seed):
         yield game
         for seat in game.waiting:
             moves = game.moves(seat)
-            game.play(chance.choice([m for m in moves if m.option[0].priced] or moves))
+            game.play(chance.choice([m for m in moves if m.declaration.priced] or moves))
     yield game
 
 

@@ -5,17 +5,13 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
 
-from wondersmith.dsl.engine.runtime import state
-
 #: A node; a name of our own making; a number; or several of them, to be spliced into a list.
 Hole = ast.AST | str | int | Sequence["Hole"]
 _Maker = Callable[[Sequence[Hole]], Any]
 
-_SLOTS = {name: slot for name, slot in vars(state).items() if name.isupper() and type(slot) is int}
-
 
 def expression(template: str, *holes: Hole) -> ast.expr:
-    """`_0`, `_1` and so on stand for the holes, and `STACK` and its like for their slots."""
+    """`_0`, `_1` and so on stand for the holes."""
     built: ast.expr = _maker(template, "eval")(holes)
     return built
 
@@ -71,8 +67,6 @@ def _compile(node: Any) -> _Maker:
         return lambda holes: holes[index] or ast.Pass()
     if (at := _hole_index(node)) is not None:
         return lambda holes: _node(holes[at], node.ctx)
-    if isinstance(node, ast.Name) and node.id in _SLOTS:
-        return lambda _: ast.Constant(_SLOTS[node.id])
     if not isinstance(node, ast.AST) or not node._fields:
         return lambda _: node
     fields = [(name, _compile(value)) for name, value in ast.iter_fields(node)]

@@ -4,15 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from wondersmith.dsl.engine import matching
-from wondersmith.dsl.engine.compiler.linker import FAILURES
-from wondersmith.dsl.engine.explain import moves as explain_moves
-from wondersmith.dsl.engine.explain import points as explain_points
+from wondersmith.dsl.engine.explain import moves, points
 from wondersmith.dsl.engine.explain.facts import Fact, Probe
 from wondersmith.dsl.engine.explain.moves import Prospect
 from wondersmith.dsl.engine.explain.points import Source
 from wondersmith.dsl.engine.game import Game
-from wondersmith.dsl.engine.runtime.state import JOURNAL
 from wondersmith.dsl.errors import fault
 from wondersmith.dsl.program.pieces import Piece
 
@@ -68,21 +64,17 @@ def explain(game: Game, seat: int) -> Explanation:
     """Why `seat` can or cannot make each move now, and where its points come from."""
     if seat not in range(game.seats):
         raise fault("seat", f"There is no seat {seat}: they go from 0 to {game.seats - 1}.")
-    machine, state = game._machine, game._state
-    # As in `Game.score`, a table's points are those that it was given with.
-    scored = game._origin if game.opening_table is not None and not game._history else state
-    try:
-        asked = seat in game.waiting
-        probe = Probe(machine, state, seat)
-        prospects = explain_moves.prospects(probe, game.moves(seat)) if asked else []
-        return Explanation(seat, prospects, explain_points.sources(machine, scored, seat))
-    except FAILURES as error:
-        raise machine.linker.blame(error) from None
+    machine, asked = game._machine, seat in game.waiting
+    with machine.guarded():
+        probe = Probe(machine, game._state, seat)
+        prospects = moves.prospects(probe, game.moves(seat)) if asked else []
+        return Explanation(seat, prospects, points.sources(machine, game._scored, seat))
 
 
 def one_turn(table: Game) -> Game:
     """A table that was not resumed, begun as a test begins it: it is over when its turn is."""
-    machine, state = table._machine, table._origin[:]
-    state[JOURNAL] = ()
-    table._guarded(machine, matching.begin_turn, machine, state)
+    machine, state = table._machine, table._origin.copy()
+    state.journal = ()
+    with machine.guarded():
+        machine.flow.begin_turn(state)
     return table._fork(state)

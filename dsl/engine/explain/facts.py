@@ -6,11 +6,9 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from wondersmith.dsl import limits
-from wondersmith.dsl.engine.compiler.linker import FAILURES
 from wondersmith.dsl.engine.machine import Machine
 from wondersmith.dsl.engine.runtime.amendments import Contribution
-from wondersmith.dsl.engine.runtime.state import JOURNAL, STEPS_LEFT, State
+from wondersmith.dsl.engine.runtime.state import State
 from wondersmith.dsl.errors import Place, WondersmithError
 from wondersmith.dsl.program import plain
 from wondersmith.dsl.program.behaviour import Parameter, Rule
@@ -50,24 +48,21 @@ class Probe:
     """Questions about one state, answered in words for the player at `seat`."""
 
     def __init__(self, machine: Machine, state: State, seat: int) -> None:
-        self.machine, self.state, self.seat = machine, state[:], seat
-        self.state[JOURNAL], self.state[STEPS_LEFT] = None, limits.STEPS
+        self.machine, self.state, self.seat = machine, state.scratch(), seat
 
     def value(self, node: Expr, bindings: Bindings) -> Any:
         rule = _rule_of(self.machine.program.packs[0], node, tuple(bindings))
-        try:
-            return self.machine.linker.link(rule)(self.state, *bindings.values())
-        except FAILURES as error:
-            raise self.machine.linker.blame(error) from None
+        with self.machine.guarded():
+            return self.machine.link(rule)(self.state, *bindings.values())
 
     def ask(self, core_rule: str, *values: Any) -> Any:
         return self.machine.ask(self.state, core_rule, *values)
 
     def label(self, seat: int | None) -> str:
-        return "the bank" if seat is None else self.machine.labels(self.state, seat)
+        return "the bank" if seat is None else self.machine.teller.label(self.state, seat)
 
     def contributions(self, rule: Rule, *values: Any) -> list[Contribution]:
-        return list(self.machine.lasting.contributions(self.state, rule, *values))
+        return list(self.machine.amendments.contributions(self.state, rule, *values))
 
     def cause(self, contribution: Contribution) -> str:
         """The piece that amends a rule, with its owner if that is another player; or the pack."""
@@ -136,7 +131,7 @@ class Probe:
     def _shown(self, node: Expr, bindings: Bindings) -> str:
         value = self.value(node, bindings)
         if node.type.element is PLAYER:
-            value = self.machine.labels(self.state, value)
+            value = self.machine.teller.label(self.state, value)
         return plain.describe(value)
 
     def _known(self, node: Expr, bindings: Bindings) -> Expr:

@@ -10,7 +10,6 @@ from wondersmith.dsl import limits
 from wondersmith.dsl.engine.explain.facts import Bindings, Fact, Probe, sole_answer
 from wondersmith.dsl.engine.moves import Move
 from wondersmith.dsl.engine.payments.solver import Offer, Payee, Payment, solve
-from wondersmith.dsl.engine.runtime.state import PENDING, PLAYERS
 from wondersmith.dsl.errors import Place, listing
 from wondersmith.dsl.program import plain
 from wondersmith.dsl.program.bags import EMPTY, Bag, merge
@@ -60,16 +59,17 @@ class Prospect:
 
 def prospects(probe: Probe, legal: list[Move]) -> list[Prospect]:
     """Every way to answer the pending decision, whether or not it is among the `legal` moves."""
-    pending = probe.state[PENDING]
+    pending = probe.state.pending
     if pending is None:
         return []
     by_picks = defaultdict(list)
     for move in legal:
-        by_picks[move.option[0], *move.option[2:]].append(move)
+        by_picks[move.declaration, *move.values].append(move)
     found: list[Prospect] = []
     for action in filter(None, [*pending.decision.actions, pending.decision.skip]):
         start = dict(zip(pending.decision.locals, (probe.seat, *pending.arguments), strict=True))
-        trails = islice(_trails(probe, action.requirements, start), limits.MOVES)
+        before_paying = [each for each in action.requirements if not action.reads_payment(each)]
+        trails = islice(_trails(probe, before_paying, start), limits.MOVES)
         own = [_prospect(probe, action, *trail, by_picks) for trail in trails]
         found += _telling(own)
     return found
@@ -119,6 +119,8 @@ def _prospect(
         prospect.facts += _reductions(probe, price.value, bindings, price.place)
     if cost:
         prospect.facts += _price(probe, cost, prospect)
+    for each in filter(action.reads_payment, () if prospect.moves else action.requirements):
+        prospect.facts.append(Fact(f"its payment {each.place.source.strip()}", each.place))
     if not prospect.moves and action.last_resort and probe.value(action.last_resort, bindings):
         prospect.facts.append(Fact("it is offered only when nothing else is", action.place))
     return prospect
@@ -214,7 +216,7 @@ def _shortfall(cost: Bag, own: Bag, offers: tuple[Offer, ...], exchanges: Any) -
 
 
 def _due(probe: Probe, payment: Payment) -> int:
-    payees = (None, *probe.state[PLAYERS])
+    payees = (None, *probe.state.seats)
     return sum(max(0, probe.ask("due", probe.seat, payment, payee)) for payee in payees)
 
 

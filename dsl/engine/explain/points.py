@@ -11,8 +11,9 @@ from wondersmith.dsl.engine.runtime.state import State
 from wondersmith.dsl.errors import Place, listing
 from wondersmith.dsl.program import code, plain
 from wondersmith.dsl.program.bags import Bag
-from wondersmith.dsl.program.behaviour import Printed, Rule, Variable
+from wondersmith.dsl.program.behaviour import Rule, Variable
 from wondersmith.dsl.program.code import Ask, Local, Read
+from wondersmith.dsl.program.inspection import all_lines
 from wondersmith.dsl.program.pieces import Piece
 from wondersmith.dsl.text import wording
 
@@ -40,8 +41,8 @@ def sources(machine: Machine, state: State, seat: int) -> list[Source]:
     """Row by row. In each row they add up to what the score sheet shows."""
     actual = Probe(machine, state, seat)
     probe = Probe(machine, machine.scoring.best(actual.state, seat)[0], seat)
-    held = machine.lasting.in_play(probe.state, seat)
-    own = len(machine.lasting.in_play(state, seat))
+    held = machine.amendments.in_play(probe.state, seat)
+    own = len(machine.amendments.in_play(state, seat))
     found: list[Source] = []
     for row, name in machine.scoring.rows.items():
         for each in probe.contributions(machine.core("row_points"), seat, row):
@@ -110,12 +111,6 @@ def _step(probe: Probe, step: Contribution) -> Fact:
 def _sentence(step: Contribution) -> str:
     """What the piece's face says at the line that made this contribution."""
     place = step.amendment.change.place
-    lines = _all(step.piece.effects.printed) if step.piece else ()
+    lines = all_lines(step.piece.effects.printed) if step.piece else ()
     said = [wording.sentence(each).rstrip(".") for each in lines if each.line.place == place]
     return listing(text[:1].lower() + text[1:] for text in said)
-
-
-def _all(printed: list[Printed]) -> Iterator[Printed]:
-    for each in printed:
-        yield each
-        yield from _all(each.children)

@@ -7,6 +7,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from wondersmith.dsl import limits
+from wondersmith.dsl.program import effort
 from wondersmith.dsl.program.bags import Bag, Choice, Units, merge, order, subtract
 from wondersmith.dsl.program.effort import TooLargeError
 from wondersmith.dsl.program.pieces import Piece
@@ -233,6 +234,7 @@ class _Search:
                     for plan in each:
                         _keep(into, plan if source is None else self._buy(plan, source, unit))
                     self.work += len(each) * len(into)
+                    effort.spend(1 + len(each) * (4 + len(into)) // 4)
         if self.work > limits.SEARCH:
             raise TooLargeError("This cost can be met in too many ways to search them all.")
         return result
@@ -267,6 +269,7 @@ def _exchanged(own: Bag, exchanges: tuple[Exchange, ...], cost: Bag) -> list[Bag
             if not subtract(give, left)
         }
         reached |= layer
+        effort.spend(4 * len(layer) * len(swaps))
         if len(reached) > limits.COMBINATIONS:
             raise TooLargeError("These exchanges combine in too many ways to search them all.")
     useful = {

@@ -1,41 +1,53 @@
 """Keeps the amendments and triggers of the pieces in play indexed by rule and seat."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from functools import cache
-from operator import itemgetter
-from typing import TYPE_CHECKING, Any, NamedTuple
+from operator import attrgetter
+from typing import Generic, NamedTuple, TypeVar
 
 from wondersmith.dsl import limits
-from wondersmith.dsl.engine.runtime.helpers import charge
+from wondersmith.dsl.engine.runtime.budget import charge
 from wondersmith.dsl.engine.runtime.state import (
-    PLAYER_COUNT,
-    PLAYERS,
-    SPENT,
+    Circle,
     Function,
+    Layout,
+    Link,
     State,
+    Value,
     width,
 )
+from wondersmith.dsl.lowering.routines import Lowering
 from wondersmith.dsl.program.behaviour import Allowance, Amendment, Rule, Trigger, Variable
 from wondersmith.dsl.program.effort import TooLargeError
 from wondersmith.dsl.program.pieces import Piece
 
-if TYPE_CHECKING:
-    from wondersmith.dsl.engine.machine import Machine
+Source = TypeVar("Source", Amendment, Trigger)
 
-#: Order, `me`, the function, `this`, the piece it is only about, and the Amendment or Trigger.
-#: A plain tuple, because compiled code unpacks it in its innermost loop.
-Entry = tuple[tuple[int, ...], int | None, Function, Piece | None, Piece | None, Any]
-
-_ORDER = itemgetter(0)
+_ORDER = attrgetter("order")
 
 
-class _Plan(NamedTuple):
-    """What a piece entering play at one seat does to the state."""
+@dataclass(slots=True, eq=False)
+class Entry(Generic[Source]):
+    """An amendment or a trigger that is in force."""
 
-    entries: list[tuple[int, Entry]]
-    #: The slots of the caches that it empties.
+    source: Source
+    #: The amendment's change, or the trigger's condition.
+    function: Function
+    me: int | None
+    this: Piece | None
+    #: The piece that the rule must be asked about, if any.
+    only: Piece | None
+    order: tuple[int, ...]
+
+
+_Entries = list[tuple[int, Entry[Amendment] | Entry[Trigger]]]
+
+
+class _Arrival(NamedTuple):
+    """What a piece entering play at one seat does to the state, by slot."""
+
+    entries: _Entries
     stale: tuple[int, ...]
 
 
@@ -45,104 +57,129 @@ class Contribution(NamedTuple):
     amendment: Amendment
     me: int | None
     piece: Piece | None
-    before: Any
-    after: Any
+    before: Value
+    after: Value
 
 
-class Lasting:
-    def __init__(self, machine: Machine) -> None:
-        self.machine = machine
-        self.layout = machine.layout
-        self._plan = cache(self._make_plan)
-        self._unamended = cache(self._make_unamended)
+class Amendments:
+    def __init__(self, lowering: Lowering, layout: Layout, link: Link) -> None:
+        self._lowering, self._layout, self._link = lowering, layout, link
+        self._arrival = cache(self._plan_arrival)
+        self._piles = [(slot, *owner) for slot, owner in layout.owners.items() if owner[0].in_play]
+        #: By player count: the derived slots, with no piece in play.
+        self._empty: dict[int, list[Value]] = {}
 
     def install(self, state: State) -> None:
-        """Index what the packs do outside any piece."""
-        self._follow(state, self._make_plan(None, None, None, limits.SEATS).entries)
+        """Index what the packs do outside any piece, and start each cache afresh."""
+        layout, values = self._layout, state.values
+        values[layout.derived :] = [()] * (layout.size - layout.derived)
+        _index(state, self._arrival(None, None, None, limits.SEATS).entries)
+        # Games share these dictionaries until a piece makes one stale.
+        for rule, first in layout.caches.items():
+            values[first : first + width(rule)] = [{} for _ in range(width(rule))]
+        self._empty[state.player_count] = values[layout.derived :]
 
     def enter(
         self, state: State, seat: int | None, piece: Piece, pile: Variable | None = None
     ) -> None:
-        held = self.layout.in_play + (limits.SEATS if seat is None else seat)
-        entries, stale = self._plan(piece, seat, pile, len(state[PLAYERS]))
-        pieces = state[held]
-        if entries and piece in pieces:
-            # What a piece says about itself is said of each copy, so it must be said only once.
-            entries = [each for each in entries if each[1][4] is not piece]
+        held, values = self._layout.in_play + (limits.SEATS if seat is None else seat), state.values
+        entries, stale = self._arrival(piece, seat, pile, len(state.seats))
+        pieces = values[held]
         if len(pieces) >= limits.IN_PLAY:
             message = f"A seat has more than the limit of {limits.IN_PLAY} pieces in play."
             raise TooLargeError(message)
-        state[held] = pieces + (piece,)  # noqa: RUF005 (quicker)
-        self._follow(state, entries)
+        values[held] = pieces + (piece,)  # noqa: RUF005 (quicker)
+        if entries and not (state.muted and (seat, piece) in state.muted):
+            # What a piece says about itself is said of each copy, so it must be said only once.
+            again = piece in pieces
+            _index(state, [e for e in entries if e[1].only is not piece] if again else entries)
         for slot in stale:
-            state[slot] = None
+            values[slot] = None
 
     def rebuild(self, state: State) -> None:
         """Start afresh from the piles: pieces seldom leave play."""
-        start = self.layout.derived
-        charge(state, 5 * sum(map(len, state[start : start + limits.SEATS + 1])))
-        state[start:] = self.machine.blank(state[PLAYER_COUNT])[start:]
-        for slot, seat in self.machine.piles.in_play.items():
-            if seat is None or seat in state[PLAYERS]:
-                held = state[slot]
-                for piece in held if isinstance(held, tuple) else (held,):
-                    if piece:
-                        self.enter(state, seat, piece, self.machine.piles.owners[slot][0])
+        start, values = self._layout.derived, state.values
+        charge(state, 5 * sum(map(len, values[start : start + limits.SEATS + 1])))
+        values[start:] = self._empty[state.player_count]
+        for slot, pile, seat in self._piles:
+            if seat is None or seat in state.seats:
+                held = values[slot]
+                for piece in filter(None, held if isinstance(held, tuple) else (held,)):
+                    self.enter(state, seat, piece, pile)
 
     def in_play(self, state: State, seat: int | None) -> tuple[Piece, ...]:
-        held: tuple[Piece, ...] = state[
-            self.layout.in_play + (limits.SEATS if seat is None else seat)
-        ]
+        slot = self._layout.in_play + (limits.SEATS if seat is None else seat)
+        held: tuple[Piece, ...] = state.values[slot]
         return held
+
+    def in_force(self, state: State, rule: Rule, seat: int) -> tuple[Entry[Amendment], ...]:
+        first = self._layout.amendments.get(rule)
+        return () if first is None else state.values[first + (rule.per_player and seat)]
 
     def for_each(
         self, state: State, rule: Rule, seat: int, pieces: Iterable[Piece]
     ) -> dict[Piece, int]:
         """`rule(seat, piece)` for many pieces in one pass, for a rule that starts from 0."""
         answers = dict.fromkeys(pieces, 0)
-        first = self.layout.amendments.get(rule)
-        for _, me, change, this, only, _ in state[first + seat] if first else ():
-            if only is None:
+        for entry in self.in_force(state, rule, seat):
+            if (only := entry.only) is None:
                 for piece, answer in answers.items():
-                    answers[piece] = change(state, answer, me, this, seat, piece)
+                    answers[piece] = entry.function(
+                        state, answer, entry.me, entry.this, seat, piece
+                    )
             elif only in answers:
-                answers[only] = change(state, answers[only], me, this, seat, only)
+                answer = answers[only]
+                answers[only] = entry.function(state, answer, entry.me, entry.this, seat, only)
         return answers
 
-    def contributions(self, state: State, rule: Rule, *values: Any) -> Iterator[Contribution]:
+    def contributions(self, state: State, rule: Rule, *values: Value) -> Iterator[Contribution]:
         """The amendments that make a difference to one answer, in the order in which they apply."""
-        if rule not in self.layout.amendments:
-            return
-        answer = self.machine.linker.link(self._unamended(rule))(state, *values)
-        slot = self.layout.amendments[rule] + (values[0] if rule.per_player else 0)
-        for _, me, change, this, only, amendment in state[slot]:
-            if only is None or only is values[1]:
-                before, answer = answer, change(state, answer, me, this, *values)
-                if answer != before:
-                    yield Contribution(amendment, me, this, before, answer)
+        if rule in self._layout.amendments:
+            start = self._link(self._lowering.analysis.unamended(rule))(state, *values)
+            yield from self._changes(state, rule, start, values)
 
-    def spend(self, state: State, rule: Rule, *values: Any) -> None:
+    def spend(self, state: State, rule: Rule, start: Value, *values: Value) -> None:
         """Use up each `once per` that makes a difference to this answer."""
-        for each in list(self.contributions(state, rule, *values)):
+        for each in list(self._changes(state, rule, start, values)):
             if each.amendment.allowance:
                 use_up(state, each.me, each.amendment.allowance)
 
-    def _make_unamended(self, rule: Rule) -> Rule:
-        return Rule("", rule.pack, rule.place, rule.parameters, rule.type, rule.body)
+    def _changes(
+        self, state: State, rule: Rule, answer: Value, values: tuple[Value, ...]
+    ) -> Iterator[Contribution]:
+        for entry in self.in_force(state, rule, values[0] if values else 0):
+            if entry.only is None or entry.only is values[1]:
+                after = entry.function(state, answer, entry.me, entry.this, *values)
+                if after != answer:
+                    yield Contribution(entry.source, entry.me, entry.this, answer, after)
+                answer = after
 
-    def _follow(self, state: State, entries: list[tuple[int, Entry]]) -> None:
-        for slot, entry in entries:
-            index = state[slot]
-            state[slot] = index + (entry,)  # noqa: RUF005 (quicker)
-            if index and index[-1][0] > entry[0]:
-                state[slot] = (*sorted(state[slot], key=_ORDER),)
+    def circular(self, state: State, change: Rule, so_far: Value, *values: Value) -> Value:
+        """An amendment that may ask for its own result: see `lowering/cycles.py`."""
+        circle = state.circle = state.circle or Circle()
+        line, outermost, answer = (change, *values), not circle.lines, so_far
+        circle.closed |= line in circle.lines
+        if not circle.closed:
+            circle.lines.add(line)
+            answer = self._link(change)(state, so_far, *values)
+            circle.lines.remove(line)
+        if outermost and circle.closed:
+            circle.closed, answer = False, so_far
+            if not circle.leaving_out:
+                circle.leaving_out = True
+                answer = self._link(change)(state, so_far, *values)
+                circle.leaving_out = False
+        if outermost and not circle.leaving_out:
+            state.circle = None
+        return answer
 
-    def _make_plan(
+    def _plan_arrival(
         self, piece: Piece | None, seat: int | None, pile: Variable | None, seats: int
-    ) -> _Plan:
-        effects = piece.effects if piece else self.machine.program.standing
-        entries: list[tuple[int, Entry]] = []
-        stale = self._stale(pile, seat, seats) if pile else set()
+    ) -> _Arrival:
+        layout, caching = self._layout, self._lowering.caching
+        effects = piece.effects if piece else self._lowering.program.standing
+        entries: _Entries = []
+        spoilt = [caching.stale(pile, personal=seat is not None)] if pile else []
         for amendment in effects.amendments:
             rule = amendment.rule
             if amendment.personal and seat is None:
@@ -150,43 +187,36 @@ class Lasting:
             only = piece if amendment.only == "this" else amendment.only
             entry = self._entry(amendment, amendment.change, seat, piece, only)
             amended = [seat or 0] if amendment.personal else range(min(seats, width(rule)))
-            entries += [(self.layout.amendments[rule] + each, entry) for each in amended]
-            stale |= self._stale(rule, seat if amendment.personal else None, seats)
+            entries += [(layout.amendments[rule] + each, entry) for each in amended]
+            spoilt.append(caching.stale(rule, personal=amendment.personal))
         for trigger in effects.triggers:
-            entry = self._entry(trigger, trigger.applies, seat, piece, None)
-            entries.append((self.layout.triggers[trigger.event, trigger.timing], entry))
-        return _Plan(entries, tuple(stale))
-
-    def _stale(self, changed: Rule | Variable, seat: int | None, seats: int) -> set[int]:
-        """The caches that a change makes stale, whether it is for one seat or for all."""
-        stale: set[int] = set()
-        for rule, support in self.machine.analysis.cached.items():
-            first, own = self.layout.caches[rule], changed is rule or changed in support.own
-            if changed in support.anyones or (own and seat is None):
-                stale.update(range(first, first + min(seats, width(rule))))
-            elif own:
-                stale.add(first + (seat or 0))
-        return stale
+            slot = layout.triggers[trigger.event, trigger.timing]
+            entries.append((slot, self._entry(trigger, trigger.applies, seat, piece, None)))
+        stale = {layout.caches[rule] + (seat or 0) for each in spoilt for rule in each.own}
+        for rule in {rule for each in spoilt for rule in each.everyones}:
+            stale.update(layout.caches[rule] + each for each in range(min(seats, width(rule))))
+        return _Arrival(entries, tuple(stale))
 
     def _entry(
-        self,
-        source: Amendment | Trigger,
-        rule: Rule,
-        seat: int | None,
-        piece: Piece | None,
-        only: Piece | None,
-    ) -> Entry:
-        order = (*source.order, -1 if seat is None else seat)
-        linker = self.machine.linker
-        function = linker.lazy(rule) if self._is_seldom_called(source) else linker.link(rule)
-        return order, seat, function, piece, only, source
+        self, source: Source, rule: Rule, seat: int | None, piece: Piece | None, only: Piece | None
+    ) -> Entry[Source]:
+        def on_first_call(*values: Value) -> Value:
+            entry.function = self._link(rule)
+            return entry.function(*values)
 
-    def _is_seldom_called(self, source: Amendment | Trigger) -> bool:
-        """One that its rule has written out in place is called only to explain, or to score."""
-        if not isinstance(source, Amendment) or source.rule is self.machine.core("row_points"):
-            return False
-        return bool(self.machine.analysis.always_amending(source.rule))
+        order = (*source.order, -1 if seat is None else seat)
+        entry: Entry[Source] = Entry(source, on_first_call, seat, piece, only, order)
+        return entry
+
+
+def _index(state: State, entries: _Entries) -> None:
+    values = state.values
+    for slot, entry in entries:
+        index = values[slot]
+        values[slot] = index + (entry,)  # noqa: RUF005 (quicker)
+        if index and index[-1].order > entry.order:
+            values[slot] = (*sorted(values[slot], key=_ORDER),)
 
 
 def use_up(state: State, holder: int | None, allowance: Allowance) -> None:
-    state[SPENT] |= {(holder, allowance)}
+    state.spent |= {(holder, allowance)}

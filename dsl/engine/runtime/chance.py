@@ -5,7 +5,7 @@ import struct
 from functools import lru_cache, partial
 from typing import TypeVar
 
-from wondersmith.dsl.engine.runtime.state import DRAWS, SEED, State
+from wondersmith.dsl.engine.runtime.state import State
 
 T = TypeVar("T")
 
@@ -32,14 +32,14 @@ def permutation(items: tuple[T, ...], key: str) -> tuple[T, ...]:
 
 
 def at_random(state: State, items: tuple[T, ...], stream: str, default: T) -> T:
-    drawn = state[DRAWS].get(stream, 0)
-    state[DRAWS] = {**state[DRAWS], stream: drawn + 1}
-    noise = _batch(state[SEED], stream, drawn // _BATCH)[drawn % _BATCH]
+    drawn = state.draws.get(stream, 0)
+    state.draws = {**state.draws, stream: drawn + 1}
+    noise = _batch(state.seed, stream, drawn // _BATCH)[drawn % _BATCH]
     return items[noise % len(items)] if items else default
 
 
 def shuffled(state: State, items: tuple[T, ...], stream: str) -> tuple[T, ...]:
     """Streams are independent, so games that differ in one draw still share their other deals."""
-    drawn = state[DRAWS].get(stream, 0)
-    state[DRAWS] = {**state[DRAWS], stream: drawn + 1}
-    return permutation(items, f"{state[SEED]}/{stream}/{drawn}")
+    drawn = state.draws.get(stream, 0)
+    state.draws = {**state.draws, stream: drawn + 1}
+    return permutation(items, f"{state.seed}/{stream}/{drawn}")

@@ -1,155 +1,198 @@
 """Runs the game's stack: turns, queues, triggers and decisions."""
 
-from __future__ import annotations
-
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import NamedTuple
 
 from wondersmith.dsl import limits
 from wondersmith.dsl.engine.payments.solver import FREE
 from wondersmith.dsl.engine.runtime.amendments import Entry
-from wondersmith.dsl.engine.runtime.helpers import charge, exhausted
+from wondersmith.dsl.engine.runtime.budget import charge, exhausted
 from wondersmith.dsl.engine.runtime.state import (
-    CHOSEN,
-    PENDING,
-    STACK,
-    STEPS_LEFT,
+    Frame,
     Function,
+    Layout,
+    Link,
     Option,
     Pending,
     PlayError,
     State,
-    unlink,
+    Value,
 )
-from wondersmith.dsl.program.behaviour import Action, Decision
+from wondersmith.dsl.engine.runtime.values import seated
+from wondersmith.dsl.errors import Place
+from wondersmith.dsl.lowering.analysis import Analysis
+from wondersmith.dsl.program.behaviour import Action, Decision, Trigger
 from wondersmith.dsl.program.pieces import Piece
 
-if TYPE_CHECKING:
-    from wondersmith.dsl.engine.machine import Machine
+Values = tuple[Value, ...]
 
 # Dearer than a plain step, so that a game that never ends is stopped within seconds.
 _DISPATCH = 10
 _LAST_STEPS = 5_000
 
 
-def push(state: State, function: Function, arguments: tuple[Any, ...] = ()) -> None:
-    state[STACK] = function, arguments, state[STACK]
+class Fired(NamedTuple):
+    """An event of the journal: a trigger of this piece went off."""
+
+    piece: Piece
+    trigger: Trigger
+
+
+def push(state: State, function: Function, arguments: Values = ()) -> None:
+    state.stack = function, arguments, state.stack
+
+
+def _oldest_first(queue: Frame | None) -> Iterator[tuple[Function, Values]]:
+    calls = []
+    while queue:
+        function, arguments, queue = queue
+        calls.append((function, arguments))
+    return reversed(calls)
 
 
 class Flow:
-    def __init__(self, machine: Machine) -> None:
-        self.machine = machine
-        self.link = machine.linker.link
+    def __init__(
+        self,
+        analysis: Analysis,
+        layout: Layout,
+        link: Link,
+        place_of: Callable[[Function], Place | None],
+    ) -> None:
+        self._analysis, self._layout, self._link, self._place_of = analysis, layout, link, place_of
+        #: The actions that have been queued, by their functions.
+        self._actions: dict[Function, Action] = {}
 
-    def run(self, state: State, mark: Any = None) -> None:
+    def run(self, state: State, mark: Frame | None = None) -> None:
         """Work until the stack is back at `mark`, or somebody must decide."""
-        while (frame := state[STACK]) is not mark and state[PENDING] is None:
-            function, arguments, state[STACK] = frame
-            state[STEPS_LEFT] = left = state[STEPS_LEFT] - 1
+        while (frame := state.stack) and frame is not mark and state.pending is None:
+            function, arguments, state.stack = frame
+            state.steps = left = state.steps - 1
             if left < _LAST_STEPS:
                 self._stop_at(function, left)
             function(state, *arguments)
 
     def _stop_at(self, function: Function, steps_left: int) -> None:
         """A runaway's last steps are spent looking for a line of the user's own to blame."""
-        place = self.machine.linker.place_of(function)
-        if place and (steps_left < 0 or place.file in self.machine.linker.own):
+        place = self._place_of(function)
+        if place and (steps_left < 0 or place.file in self._analysis.own_files):
             raise exhausted(place)
 
     def next_turn(self, state: State) -> None:
         if not self._game_over(state):
-            state[STACK] = self.next_turn, (), state[STACK]
-            self.one_turn(state)
+            state.stack = self.next_turn, (), state.stack
+            self._one_turn(state)
 
-    def one_turn(self, state: State) -> None:
-        state[STEPS_LEFT] -= _DISPATCH
-        state[STACK] = self._resume, (), state[STACK]
+    def begin_turn(self, state: State) -> None:
+        """Go on to the next decision or the turn's end, unless a decision is already waiting."""
+        if state.pending is None:
+            self._one_turn(state)
+            self.run(state)
+
+    def _one_turn(self, state: State) -> None:
+        state.steps -= _DISPATCH
+        state.stack = self._resume, (), state.stack
 
     @cached_property
     def _resume(self) -> Function:
-        assert self.machine.program.resume
-        return self.link(self.machine.program.resume)
+        assert self._analysis.program.resume
+        return self._link(self._analysis.program.resume)
 
     @cached_property
     def _game_over(self) -> Function:
-        return self.link(self.machine.core("game_over"))
+        return self._link(self._analysis.core("game_over"))
+
+    # Queues
 
     def drain(self, state: State, queue: int) -> None:
         """Do what is queued, oldest first, and then whatever that has queued in its turn."""
-        if waiting := state[queue]:
-            state[queue] = ()
-            stack = self.drain, (queue,), state[STACK]
+        if waiting := state.values[queue]:
+            state.values[queue] = None
+            stack: Frame = self.drain, (queue,), state.stack
             while waiting:
-                (function, arguments), waiting = waiting
+                function, arguments, waiting = waiting
                 stack = function, arguments, stack
-            state[STACK] = stack
+            state.stack = stack
 
     def drain_now(self, state: State, queue: int) -> None:
         """For a phase that cannot reach a decision, and so needs no stack."""
-        while waiting := state[queue]:
-            state[queue], frames = (), []
-            while waiting:
-                frame, waiting = waiting
-                frames.append(frame)
-            state[STEPS_LEFT] = left = state[STEPS_LEFT] - len(frames)
-            if left < _LAST_STEPS:
-                for function, _ in frames:
+        while waiting := state.values[queue]:
+            state.values[queue] = None
+            for function, arguments in _oldest_first(waiting):
+                state.steps = left = state.steps - 1
+                if left < _LAST_STEPS:
                     self._stop_at(function, left)
-            for function, arguments in reversed(frames):
                 function(state, *arguments)
 
-    def fire(self, state: State, slot: int, arguments: tuple[Any, ...]) -> None:
-        charge(state, _DISPATCH * len(state[slot]))
-        for entry in reversed(state[slot]):
-            state[STACK] = self._react, (entry, arguments), state[STACK]
+    def planned(self, state: State, seat: int) -> tuple[Piece, ...]:
+        """The pieces picked by a seat's moves that wait in a queue."""
+        return tuple(
+            value
+            for queue in self._layout.queues.values()
+            for function, values in _oldest_first(state.values[queue])
+            if function in self._actions and values[0] == seat
+            for value in values[len(self._actions[function].parameters) :]
+            if isinstance(value, Piece)
+        )
 
-    def fire_now(self, state: State, slot: int, arguments: tuple[Any, ...]) -> None:
+    # Triggers
+
+    def fire(self, state: State, slot: int, *values: Value) -> None:
+        charge(state, _DISPATCH * len(state.values[slot]))
+        for entry in reversed(state.values[slot]):
+            state.stack = self._react, (entry, values), state.stack
+
+    def fire_now(self, state: State, slot: int, *values: Value) -> None:
         """For an event whose triggers cannot reach a decision, and so need no stack."""
-        charge(state, _DISPATCH * len(state[slot]))
-        for _, me, applies, this, _, trigger in state[slot]:
-            if applies(state, me, this, *arguments):
-                if this:
-                    self.machine.fired(state, this, trigger)
-                self.link(trigger.reaction)(state, me, this, *arguments)
+        charge(state, _DISPATCH * len(state.values[slot]))
+        for entry in state.values[slot]:
+            if entry.function(state, entry.me, entry.this, *values):
+                self._reaction(state, entry)(state, entry.me, entry.this, *values)
 
-    def _react(self, state: State, entry: Entry, arguments: tuple[Any, ...]) -> None:
-        _, me, applies, this, _, trigger = entry
-        if applies(state, me, this, *arguments):
-            self.machine.fired(state, this, trigger)
-            push(state, self.link(trigger.reaction), (me, this, *arguments))
+    def _react(self, state: State, entry: Entry[Trigger], values: Values) -> None:
+        if entry.function(state, entry.me, entry.this, *values):
+            push(state, self._reaction(state, entry), (entry.me, entry.this, *values))
 
     def replacement(
-        self, state: State, slot: int, arguments: tuple[Any, ...]
-    ) -> tuple[Function, tuple[Any, ...]] | None:
+        self, state: State, slot: int, *values: Value
+    ) -> tuple[Function, Values] | None:
         """The last `instead` that applies."""
-        for _, me, applies, this, _, trigger in reversed(state[slot]):
-            if applies(state, me, this, *arguments):
+        for entry in reversed(state.values[slot]):
+            if entry.function(state, entry.me, entry.this, *values):
                 charge(state, _DISPATCH)
-                self.machine.fired(state, this, trigger)
-                return self.link(trigger.reaction), (me, this, *arguments)
+                return self._reaction(state, entry), (entry.me, entry.this, *values)
         return None
 
+    def _reaction(self, state: State, entry: Entry[Trigger]) -> Function:
+        if entry.this and state.journal is not None:
+            state.note(Fired(entry.this, entry.source))
+        return self._link(entry.source.reaction)
+
     def apply(self, state: State, player: int, piece: Piece | None) -> None:
-        if piece and piece.effects.one_off:
+        if piece and piece.effects.one_off and (player, piece) not in state.muted:
             charge(state, _DISPATCH)
-            self.link(piece.effects.one_off)(state, player, piece)
+            self._link(piece.effects.one_off)(state, player, piece)
+
+    # Decisions
 
     def ask(
         self,
         state: State,
         decision: Decision,
         seats: tuple[int, ...],
-        arguments: tuple[Any, ...],
+        arguments: Values,
         queue: int | None,
     ) -> None:
         charge(state, _DISPATCH * len(seats))
-        listing, options = self.link(decision), {}
-        for seat in sorted(seats):
+        listing, options = self._link(decision), {}
+        for seat in sorted(map(seated, seats) if None in seats else seats):
             if found := listing(state, seat, *arguments):
                 if len(found) > limits.MOVES:
                     message = f"This offers more than the limit of {limits.MOVES:,} moves."
                     raise PlayError("limit", message, decision.place)
-                options[seat] = [*found, (decision.skip, FREE)] if decision.skip else found
+                options[seat] = (
+                    [*found, Option(decision.skip, FREE, ())] if decision.skip else found
+                )
             elif not decision.lapses:
                 message = (
                     f"Seat {seat} has no legal move for '{decision.name}'."
@@ -157,34 +200,24 @@ class Flow:
                 )
                 raise PlayError("no-move", message, decision.place)
         if options:
-            state[PENDING] = tuple.__new__(Pending, (decision, options, arguments, queue))
-            state[CHOSEN] = {}
+            state.pending, state.chosen = Pending(decision, options, arguments, queue), {}
 
-    def choose(self, state: State, chosen: dict[int, Option]) -> None:
+    def choose(self, state: State, chosen: Mapping[int, Option]) -> None:
         """Take some seats' moves. Once all are in, they are made in the order of the seats."""
-        _, options, arguments, queue = state[PENDING]
-        state[CHOSEN] = chosen = state[CHOSEN] | chosen
+        assert state.pending
+        _, options, arguments, queue = state.pending
+        state.chosen = chosen = {**state.chosen, **chosen}
         if len(chosen) < len(options):
             return
-        state[PENDING] = None
-        link = self.link
-        for seat in reversed(options) if queue is None else options:
-            option = chosen[seat]
-            values = (seat,) + arguments + option[1:]  # noqa: RUF005 (quicker)
-            if queue is None:
-                state[STACK] = link(option[0]), values, state[STACK]
+        state.pending, at_once = None, []
+        for seat in options:
+            action, payment, picks = chosen[seat]
+            function, values = self._link(action), (seat, *arguments, payment, *picks)
+            if queue is None or action.at_once:
+                at_once.append((function, values))
             else:
-                state[queue] = (link(option[0]), values), state[queue]
+                self._actions[function] = action
+                state.values[queue] = function, values, state.values[queue]
+        for function, values in reversed(at_once):
+            state.stack = function, values, state.stack
         self.run(state)
-
-    def planned(self, state: State, seat: int) -> tuple[Piece, ...]:
-        """The pieces picked by a seat's moves that wait in a queue."""
-        actions: dict[Function, Action] = {self.link(a): a for a in self.machine.program.actions}
-        return tuple(
-            value
-            for queue in self.machine.layout.queues.values()
-            for function, values in unlink(state[queue])
-            if function in actions and values[0] == seat
-            for value in values[len(actions[function].parameters) :]
-            if isinstance(value, Piece)
-        )

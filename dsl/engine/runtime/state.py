@@ -1,38 +1,32 @@
-"""A game's state is one flat list of immutable values, so a copy is `state[:]`."""
+"""A game's state, and which of its slots holds what."""
 
-from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from wondersmith.dsl import limits
+from wondersmith.dsl.engine.payments.solver import Payment
 from wondersmith.dsl.errors import Place
-from wondersmith.dsl.program.behaviour import Decision, Procedure, Rule, Signature, Timing, Variable
-from wondersmith.dsl.program.program import Program
+from wondersmith.dsl.lowering.routines import Lowering
+from wondersmith.dsl.program.behaviour import Action, Allowance, Decision, Signature, Variable
+from wondersmith.dsl.program.pieces import Piece
 
-State = list[Any]
-Function = Callable[..., Any]
-#: A move inside the engine: its action, its payment, then what it picks.
-Option = tuple[Any, ...]
+T = TypeVar("T")
+
+#: A value of the language. Its type is known to the checker, not to Python.
+Value = Any
+#: Compiled code. It takes the state, then its values.
+Function = Callable[..., Value]
+Link = Callable[[Signature], Function]
+#: A call that is still to be made, and those that come after it.
+Frame: TypeAlias = tuple[Function, tuple[Value, ...], "Frame | None"]
+#: The latest item and the earlier ones; or, for none, the empty tuple.
+Chain: TypeAlias = tuple[T, "Chain[T]"] | tuple[()]
 #: A slot of the state, and the key within it if the slot holds a dictionary.
-Location = tuple[int, Any]
-
-#: What is left to do: None, or (function, arguments, the rest).
-STACK = 0
-PENDING = 1
-#: The moves that seats have chosen so far for the pending decision.
-CHOSEN = 2
-STEPS_LEFT = 3
-#: None when nobody listens; otherwise (), or (the latest event, the earlier ones).
-JOURNAL = 4
-PLAYERS = 5
-PLAYER_COUNT = 6
-SEED = 7
-#: How many times each stream of chance has been drawn from.
-DRAWS = 8
-#: The (player, allowance) pairs that are used up.
-SPENT = 9
-#: Score sheets, remembered only on a copy that will not change.
-SHEETS = 10
-_HEADER = 11
+Location = tuple[int, Value]
+Sheet = dict[Piece, int]
 
 
 class PlayError(Exception):
@@ -43,36 +37,102 @@ class PlayError(Exception):
         self.code, self.place = code, place
 
 
+class Option(NamedTuple):
+    """A legal move."""
+
+    action: Action
+    #: Its payees are counted from the seat that pays.
+    payment: Payment
+    picks: tuple[Value, ...]
+
+
 class Pending(NamedTuple):
     decision: Decision
     options: dict[int, list[Option]]
-    arguments: tuple[Any, ...]
-    #: The queue that the chosen moves join, if they are not made at once.
+    arguments: tuple[Value, ...]
+    #: The slot of the queue that the chosen moves join, if they are not made at once.
     queue: int | None
 
 
-class Layout:
-    """Which slot holds what. Whatever belongs to a player has a slot for each seat."""
+@dataclass(slots=True)
+class Circle:
+    """The amendments that are being worked out, while one of them may ask for itself."""
 
-    def __init__(self, program: Program, amended: list[Rule], cached: list[Rule]) -> None:
-        self.size = _HEADER
-        self.variables: dict[Variable, int] = {v: self._slots(v) for v in program.variables}
-        self.queues: dict[Procedure, int] = {
-            p: self._take(1) for p in program.procedures if p.phase
-        }
+    lines: set[tuple[Value, ...]] = field(default_factory=set)
+    closed: bool = False
+    leaving_out: bool = False
+
+
+@dataclass(slots=True, eq=False)
+class State:
+    #: Variables, queues, the index of amendments and triggers, and caches: see `Layout`.
+    values: list[Value]
+    player_count: int
+    seats: tuple[int, ...]
+    seed: int = 0
+    #: How many times each stream of chance has been drawn from.
+    draws: Mapping[str, int] = field(default_factory=dict)
+    spent: frozenset[tuple[int | None, Allowance]] = frozenset()
+    #: Pieces that do nothing for these seats, so that their worth can be measured.
+    muted: frozenset[tuple[int | None, Piece]] = frozenset()
+    stack: Frame | None = None
+    pending: Pending | None = None
+    #: The moves that seats have chosen so far for the pending decision.
+    chosen: Mapping[int, Option] = field(default_factory=dict)
+    steps: int = limits.STEPS
+    work: int = limits.WORK
+    #: What has happened; None when nobody listens.
+    journal: Chain[object] | None = None
+    #: Score sheets, remembered only on a copy that will not change.
+    sheets: dict[int, Sheet] | None = None
+    circle: Circle | None = None
+
+    def copy(self) -> State:
+        return State(
+            *(self.values[:], self.player_count, self.seats, self.seed, self.draws, self.spent),
+            *(self.muted, self.stack, self.pending, self.chosen, self.steps, self.work),
+            *(self.journal, self.sheets, self.circle),
+        )
+
+    def scratch(self) -> State:
+        """A copy to ask questions of, with budgets of its own."""
+        copy = self.copy()
+        copy.steps, copy.work, copy.journal = limits.STEPS, limits.WORK, None
+        return copy
+
+    @property
+    def waiting(self) -> list[int]:
+        options = self.pending.options if self.pending else ()
+        return [seat for seat in options if seat not in self.chosen]
+
+    def options(self, seat: int) -> list[Option]:
+        return self.pending.options[seat] if self.pending and seat in self.waiting else []
+
+    def note(self, event: object) -> None:
+        if self.journal is not None:
+            self.journal = event, self.journal
+
+
+class Layout:
+    """Whatever belongs to a player has a slot for each seat, one after the other."""
+
+    def __init__(self, lowering: Lowering) -> None:
+        self.size = 0
+        self.variables = {each: self._take(width(each)) for each in lowering.variables}
+        self.queues = {phase: self._take(1) for phase in lowering.phases}
         #: From here on, everything follows from the pieces in play.
         self.derived = self.size
         #: The pieces that each seat has in play, then those of the table.
         self.in_play = self._take(limits.SEATS + 1)
-        self.amendments: dict[Rule, int] = {rule: self._slots(rule) for rule in amended}
-        events = ((t.event, t.timing) for each in program.all_effects() for t in each.triggers)
-        self.triggers: dict[tuple[Procedure, Timing], int] = {
-            event: self._take(1) for event in dict.fromkeys(events)
+        self.amendments = {rule: self._take(width(rule)) for rule in lowering.analysis.amendments}
+        self.triggers = {event: self._take(1) for event in lowering.events}
+        self.caches = {rule: self._take(width(rule)) for rule in lowering.caching.rules}
+        #: The variable and the seat of each slot.
+        self.owners: dict[int, tuple[Variable, int | None]] = {
+            first + seat: (variable, seat if variable.per_player else None)
+            for variable, first in self.variables.items()
+            for seat in range(width(variable))
         }
-        self.caches: dict[Rule, int] = {rule: self._slots(rule) for rule in cached}
-
-    def _slots(self, declared: Signature) -> int:
-        return self._take(width(declared))
 
     def _take(self, count: int) -> int:
         self.size += count
@@ -83,15 +143,9 @@ def width(declared: Signature) -> int:
     return limits.SEATS if declared.per_player else 1
 
 
-def is_keyed(variable: Variable) -> bool:
-    """Whether its slots hold dictionaries, which are copied rather than changed."""
-    return len(variable.parameters) > variable.per_player
-
-
-def unlink(chain: Any) -> Iterator[Any]:
-    """The items of a chain of (latest, earlier) pairs, oldest first."""
-    items: list[Any] = []
+def oldest_first(chain: Chain[T] | None) -> Iterator[T]:
+    items: list[T] = []
     while chain:
         item, chain = chain
         items.append(item)
-    return iter(items[::-1])
+    return reversed(items)

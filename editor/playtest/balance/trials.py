@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from wondersmith.dsl.engine.game import Game
-from wondersmith.dsl.engine.machine import Fired
 from wondersmith.dsl.engine.moves import Move
 from wondersmith.dsl.engine.quantities import Quantities
 from wondersmith.dsl.errors import WondersmithError
@@ -84,9 +83,7 @@ class _Table:
         return leads(self.game.score().totals, self.sides)
 
     def fired(self, piece: Piece) -> frozenset[int]:
-        parts, triggers = set(piece.walk()), triggers_of(piece)
-        events = self.game.events() if triggers else ()
-        seen = {e.trigger for e in events if isinstance(e, Fired) and e.piece in parts}
+        triggers, seen = triggers_of(piece), self.game.fired()
         return frozenset(at for at, trigger in enumerate(triggers) if trigger in seen)
 
 
@@ -103,7 +100,7 @@ def _tables(program: Program, task: Task) -> Iterator[tuple[int, _Table | Failur
 
 
 def _picking(piece: Piece, among: Iterable[Candidate]) -> list[Candidate]:
-    return [each for each in among if piece in each.move.option[2:]]
+    return [each for each in among if piece in each.move.values]
 
 
 def _uses(piece: Piece, among: list[Candidate]) -> tuple[list[Candidate], list[Candidate]]:
@@ -180,7 +177,7 @@ def _pair(trial: Trial, bot: StrongBot, piece: Piece, moment: _Moment, wait: int
 
 
 def _sparing(piece: Piece, among: list[Candidate]) -> list[Candidate]:
-    return [each for each in among if piece not in each.move.option[2:]] or among
+    return [each for each in among if piece not in each.move.values] or among
 
 
 def seated_games(program: Program, task: Task) -> list[Trial]:

@@ -38,10 +38,15 @@ class Actions:
         scope = scope.with_locals(*action.locals, *action.picks).but(holder=scope.pack.name)
         body = []
         for line in scope.line.children:
+            if line.text == "at_once" and self._is_free("at_once", scope):
+                action.at_once = True
+                continue
             if not (isinstance(line.node, tree.Command) and line.word in _HEADING):
                 body.append(line)
                 continue
             here = scope.but(line=line, mode="rule")
+            if line.word == "needs" and action.priced and self._is_free("payment", scope):
+                here = here.with_locals(action.payment)
             if line.word == "pick" and isinstance(line.node.value, tree.Name):
                 scope = scope.but(names={**scope.names, line.node.value.key: None})
             with self.names.reporting(here):
@@ -49,6 +54,13 @@ class Actions:
                 if picked := self._heading(action, line.node, here):
                     scope = scope.with_locals(picked)
         action.body += self.statements.block(body, scope.with_locals(action.payment))
+
+    def _is_free(self, name: str, scope: Scope) -> bool:
+        """Whether the pack has not taken a name for something of its own."""
+        program = self.names.program
+        declared = (*program.variables, *program.rules, *program.procedures, *program.words)
+        taken = any(each.name == name and each.pack in scope.pack.sees for each in declared)
+        return not (taken or name in scope.names)
 
     def _heading(self, action: Action, node: tree.Command, scope: Scope) -> Local | None:
         word, guard = node.word.key, scope.line.clause.condition

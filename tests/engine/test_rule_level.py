@@ -1,8 +1,11 @@
 """The rule level of the language, tested in the language."""
 
+from textwrap import dedent
+
 import pytest
 from toys import HEADER, IDLE, assert_scenarios_pass, toy
 
+from wondersmith import Game
 from wondersmith.dsl.engine.scenarios import run_scenario
 
 CHARMS = (
@@ -275,3 +278,35 @@ def test_a_failing_scenario_shows_both_values_and_the_story():
     outcome = run_scenario(program, program.scenarios[0])
     assert [failure.message for failure in outcome.failures] == ["Expected 3, but it is 2."]
     assert outcome.story == ["Up."]
+
+
+def test_a_move_made_at_once_leaves_the_others_waiting():
+    text = """
+        var log: list of number
+        phase begin
+        phase later
+        phase round
+          decide d(players) at later
+          later
+        amend game_over = count(log) > 0
+        decision d(p: player)
+        action slow in d
+          log += seat(p)
+        action quick in d
+          at_once
+          log += 9
+          decide d(p) at later
+    """
+    game = Game(toy(HEADER + dedent(text)))
+    game.play(game.moves(0)[0])
+    game.play(game.moves(1)[1])
+    assert (game.ask("log"), game.waiting) == ((9,), [1])
+    game.play(game.moves(1)[0])
+    assert game.ask("log") == (9, 0, 1)
+
+
+def test_a_condition_may_read_the_payment():
+    players = [{"hand": ["Baths"]}, {"city": ["Quarry"]}, {"city": ["Quarry"]}]
+    program = toy("change action build\n  needs paid(payment, p.left) is 0")
+    moves = Game.from_table(program, {"players": players}).moves(0)
+    assert [move.payment.amounts for move in moves if move.action == "build"] == [{2: 2}]

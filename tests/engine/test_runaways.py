@@ -10,6 +10,7 @@ from wondersmith import Game, WondersmithError
 PRELUDE = HEADER + "var n = 0\nvar ns: list of number\nphase begin\nphase later  # here\n"
 ASKED = "decision d(p: player)\naction a in d"
 DOUBLING = "".join(f"rule f{k} = f{k + 1} + f{k + 1}  # here\n" for k in range(40))
+FRUIT = "kind fruit\n  word\n" + "".join(f'fruit "f{k}"\n' for k in range(7))
 
 RUNAWAYS = {
     "a loop without end": ("phase round\n  while yes  # here\n    n = 0", "limit"),
@@ -39,6 +40,23 @@ RUNAWAYS = {
     ),
     "a list less itself": (
         "phase round\n  ns = 1..19999\n  while yes  # here\n    n = count(ns - ns)  # here",
+        "limit",
+    ),
+    "many long lists": (
+        "phase round\n  n = count([i..(i + 19000) for i in 1..20000])  # here",
+        "limit",
+    ),
+    "lists that share their parts": (
+        "phase round\n  ns = 1..19999\n  n = count(distinct([ns for i in 1..9999]))  # here",
+        "limit",
+    ),
+    "alternatives in a loop": (
+        f"{FRUIT}phase round\n  for i in 1..2000\n"
+        "    n = count(outcomes(9 * one_of(every(fruit)) + i * f0))  # here",
+        "limit",
+    ),
+    "a rule's answer that is too large": (
+        "rule f = n + 999999999 + 2  # here\namend f += 0\nphase round\n  n = 1 if f > 0",
         "limit",
     ),
     "a number that squares": ("phase round\n  n = (n + 2) * (n + 2)  # here", "limit"),
@@ -106,3 +124,9 @@ def test_a_fault_leaves_the_game_as_it_was():
     with pytest.raises(WondersmithError):
         game.play(game.moves()[0])
     assert (game.ask("n"), game.waiting) == (0, [0])
+
+
+def test_a_fault_of_our_own_is_not_blamed_on_the_pack(monkeypatch):
+    monkeypatch.setattr("wondersmith.dsl.engine.runtime.values.without", lambda a, b: None + 1)
+    with pytest.raises(TypeError, match="NoneType"):
+        Game(toy(PRELUDE + "phase round\n  ns = ns - 1"))

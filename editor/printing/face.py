@@ -11,7 +11,17 @@ from wondersmith.editor.printing.palette import STANDARD, Hue, Palette
 from wondersmith.editor.printing.pictures import Picture
 
 Layout = Literal[
-    "card", "island", "wonder", "shipyard", "die", "dice-board", "token", "aid", "pad", "plain"
+    "card",
+    "island",
+    "wonder",
+    "shipyard",
+    "die",
+    "dice-board",
+    "project",
+    "token",
+    "aid",
+    "pad",
+    "plain",
 ]
 
 

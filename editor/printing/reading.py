@@ -22,6 +22,7 @@ _LAYOUTS: dict[str, Layout] = {
     "card": "card",
     "deck_card": "card",
     "island": "island",
+    "project": "project",
     "wonder": "wonder",
 }
 # Fields that are for the designer or for setting up, and that a player never needs.
@@ -83,7 +84,7 @@ def read(program: Program, piece: Piece) -> Face:
 def _read(program: Program, icons: Iconographer, piece: Piece) -> Face:
     fields = _Fields(piece)
     layout = _layout(piece)
-    carded = layout in ("card", "island")
+    carded = layout in ("card", "island", "project")
     effects = tuple(_effect(icons, line) for line in piece.effects.printed)
     picture, picture_faults = _picture(program, piece, fields.take("text", "picture"))
     cost = fields.take("bag", "cost")
@@ -126,6 +127,7 @@ def _layout(piece: Piece) -> Layout:
     """A `card` of some other game, with no colour or deck, is not drawn as an Age card."""
     layout = _LAYOUTS.get(piece.kind.name, "plain")
     foreign = layout == "card" and not {"colour", "deck"} & piece.kind.fields.keys()
+    foreign |= layout == "project" and [part.kind.name for part in piece.parts] != ["penalty"]
     return "plain" if foreign or piece.parent else layout
 
 

@@ -25,8 +25,12 @@ NOON = Light(("#4f9fd6", "#9bd0ea", "#e6f3ee"), "#ffffff", "#5c8bab", "#bdb965",
 EVENING = Light(("#6a5a9c", "#e58f7c", "#fcd590"), "#fff0c0", "#75587f", "#a39a55", "#4f7fa8")
 NIGHT = Light(("#141c40", "#2d3f75", "#6f77a5"), "#f6f1d8", "#232c55", "#4d6658", "#233f6e", True)
 
+#: The day wears on from Age to Age.
+LIGHTS = {0: NOON, 1: MORNING, 2: NOON, 3: EVENING}
+
 _TREES = ("a-cypress", "a-cypress", "a-tree", "a-palm")
 _DESERT = {"a-pyramids", "a-caravan", "a-obelisk", "a-reeds", "a-gardens"}
+_DESERT |= {"a-colossi", "a-facade", "a-ziggurat"}
 # Buildings are drawn about this tall and wide, in their own units.
 _TALL, _WIDE = 84, 116
 

@@ -14,7 +14,7 @@ T = TypeVar("T")
 #: The kinds of word whose pieces are told apart by their paint.
 PAINTED = ("colour", "deck", "token")
 # The pieces of any other kind make a deck, which is painted too.
-_DRAWN_ALREADY = ("card", "deck_card", "wonder", "island", "shipyard", "die", "board")
+_DRAWN_ALREADY = ("card", "deck_card", "wonder", "island", "shipyard", "die", "board", "project")
 _BACK_PIXELS = 1400
 
 

@@ -130,6 +130,30 @@ def test_the_manual_lists_every_icon():
     assert [name for name in printing.icon_names() if f"`{name}`" not in manual] == []
 
 
+def test_every_built_in_word_has_an_icon():
+    lacking = set()
+    for name in built_in_names():
+        program = wondersmith.load(name)
+        words = [piece for piece in program.pieces if piece.kind.word]
+        shown = {each: each.shows for each in (*program.rules, *program.procedures)}
+        shown = {each: shows for each, shows in shown.items() if shows}
+        shown |= {word: word["shows"] for word in words if word["shows"]}
+        shown |= {word: word.shows or "nothing" for word in program.words if not word.private}
+        for owner, shows in shown.items():
+            names = re.findall(r"(?<![{:\w-])[a-z][a-z_-]{2,}", shows)
+            lacking |= {f"{owner.name}: {each}" for each in names if not printing.icon(each)}
+    # `produce` is shown by its resources alone.
+    assert sorted(lacking - {"produce: produce"}) == []
+
+
+def test_a_leader_is_drawn_as_a_person_and_a_law_is_not(pack):
+    decks = 'deck "Heroes"\n  draft: 0\ndeck "Laws"\n  draft: 0\n'
+    cards = 'deck_card "Ajax"\n  deck: heroes\n  shields 1\ndeck_card "Truce"\n  deck: laws\n'
+    program = pack(decks + cards)
+    ajax, truce = (printing.draw(program, program.piece(name)).svg for name in ("Ajax", "Truce"))
+    assert '"#p-helmet"' in ajax and '"#p-head"' not in truce
+
+
 def test_every_icon_draws_with_its_number():
     for name in printing.icon_names():
         assert ET.fromstring(printing.icon(name, 12, "red").svg).findtext("{*}title")

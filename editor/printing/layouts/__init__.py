@@ -12,6 +12,7 @@ from wondersmith.editor.printing.layouts import (
     dice_board,
     die,
     plain,
+    project,
     score_pad,
     shipyard,
     token,
@@ -24,6 +25,7 @@ BOARD = (250.0, 110.0)
 _SIZES: dict[Layout, tuple[float, float]] = {
     "shipyard": (260.0, 165.0),
     "dice-board": (260.0, 190.0),
+    "project": (100.0, 100.0),
     "token": (25.0, 25.0),
     "pad": (130.0, 100.0),
 }
@@ -53,6 +55,7 @@ _LAYOUTS: dict[Layout, Callable[[Canvas, Face], None]] = {
     "shipyard": shipyard.draw,
     "die": die.draw,
     "dice-board": dice_board.draw,
+    "project": project.draw,
     "token": token.draw,
     "aid": aid.draw,
     "pad": score_pad.draw,

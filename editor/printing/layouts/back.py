@@ -8,10 +8,16 @@ from wondersmith.editor.printing.lettering import Paragraph
 from wondersmith.editor.printing.palette import BRONZE, GOLD, PAPER, SEA, WHITE, Hue, mix
 from wondersmith.editor.printing.pictures import Picture
 
-_AGES = {1: Hue("#a5672f"), 2: Hue("#3f6f95"), 3: Hue("#6b4483")}
+AGES = {1: Hue("#a5672f"), 2: Hue("#3f6f95"), 3: Hue("#6b4483")}
 _ISLANDS = {1: Hue("#2a9a9a"), 2: SEA, 3: Hue("#1d5687")}
 _BOARDS = {"wonder": BRONZE, "shipyard": SEA, "dice-board": BRONZE}
-_EMBLEMS = {"island": "island", "wonder": "stage", "shipyard": "anchor", "dice-board": "die"}
+_EMBLEMS = {
+    "project": "project",
+    "island": "island",
+    "wonder": "stage",
+    "shipyard": "anchor",
+    "dice-board": "die",
+}
 
 
 def label(face: Face) -> str:
@@ -26,7 +32,7 @@ def label(face: Face) -> str:
 
 
 def _paint(face: Face, own: Hue) -> Hue:
-    tiers = {"card": _AGES, "island": _ISLANDS}.get(face.layout, {})
+    tiers = {"card": AGES, "project": AGES, "island": _ISLANDS}.get(face.layout, {})
     usual = tiers.get(face.tier) or _BOARDS.get(face.layout) or face.palette.hue(face.kind)
     return own if face.deck else usual
 
@@ -56,7 +62,7 @@ def draw(canvas: Canvas, face: Face) -> None:
     canvas.circle(x, y, 19.5, field, stroke=gilt, stroke_width=0.9)
     canvas.circle(x, y, 17.6, "none", stroke=gilt, stroke_width=0.25)
     ink = colour.dark if canvas.low_ink else PAPER
-    if face.tier and face.layout != "island":
+    if face.tier and face.layout not in ("island", "project"):
         ornament.numeral(canvas, face.tier, x, y, 22, ink)
     elif face.deck:
         canvas.mark(own.mark, x, y, 18, ink)

@@ -7,7 +7,7 @@ symbol and the cost are on the left, to be read when they are fanned in a hand.
 from collections import Counter
 
 from wondersmith.dsl.text.messages import say, say_name
-from wondersmith.editor.printing import lettering, scenery
+from wondersmith.editor.printing import lettering, portraits, scenery
 from wondersmith.editor.printing.canvas import Box, Canvas
 from wondersmith.editor.printing.face import Face, Link, Signs
 from wondersmith.editor.printing.layouts import ornament
@@ -23,7 +23,6 @@ _BORDER = 3.6
 _TEXT = 3.3
 # The words may push the picture up, but no further than this.
 _LEAST_TEXT, _MOST_TEXT = 10.0, 25.0
-_LIGHTS = (scenery.NOON, scenery.MORNING, scenery.NOON, scenery.EVENING)
 
 
 def draw(canvas: Canvas, face: Face) -> None:
@@ -50,8 +49,13 @@ def _draw(canvas: Canvas, face: Face, colour: Hue, hints: list[str]) -> None:
     ornament.paper(canvas, canvas.box)
     shift = 5 if face.cost else 0
     stage = Box(shift, top + 2, width - shift, scene.height - 2)
-    light = _LIGHTS[face.tier] if 0 <= face.tier < len(_LIGHTS) else scenery.NIGHT
-    ornament.view(canvas, face, scene, stage, light, colour.main, hints)
+    if portraits.is_person(face.deck) and not (face.picture or canvas.low_ink):
+        icons = {sign.icon for effect in face.effects for sign in effect.signs}
+        portraits.paint(canvas, ornament.to_edges(canvas, scene), stage, face.name, icons)
+    else:
+        by_night = face.colour.casefold() == "black"
+        light = scenery.NIGHT if by_night else scenery.LIGHTS.get(face.tier, scenery.NIGHT)
+        ornament.view(canvas, face, scene, stage, light, colour.main, hints)
     _cost(canvas, face.cost, scene)
     _chains(canvas, face, scene)
     head(canvas, face, colour)

@@ -1,5 +1,7 @@
 """Actions: the moves that answer a decision, and what other packs add to them."""
 
+import re
+
 from wondersmith.dsl.check.commands import misused, parts
 from wondersmith.dsl.check.scope import Scope
 from wondersmith.dsl.check.statements import Statements
@@ -36,7 +38,7 @@ class Actions:
     def extend(self, action: Action, scope: Scope) -> None:
         """Add a block's heading and body after those that the action already has."""
         scope = scope.with_locals(*action.locals, *action.picks).but(holder=scope.pack.name)
-        body = []
+        body, faults = [], self.names.faults
         for line in scope.line.children:
             if line.text == "at_once" and self._is_free("at_once", scope):
                 action.at_once = True
@@ -53,6 +55,10 @@ class Actions:
                 here.refuse_body()
                 if picked := self._heading(action, line.node, here):
                     scope = scope.with_locals(picked)
+        if self.names.faults > faults or any(isinstance(x.node, tree.Broken) for x in body):
+            # It may have lost a pick, so what uses its picks would be faulted too.
+            self.names.untyped.add(action)
+            scope = scope.but(names={**scope.names, **dict.fromkeys(_unread_picks(body))})
         action.body += self.statements.block(body, scope.with_locals(action.payment))
 
     def _is_free(self, name: str, scope: Scope) -> bool:
@@ -102,3 +108,7 @@ class Actions:
 
     def _condition(self, node: tree.Node | None, scope: Scope) -> Expr:
         return self.typer.check(node, TRUTH, scope) if node else Const(TRUTH, True)
+
+
+def _unread_picks(lines: list[tree.Line]) -> list[str]:
+    return [name for line in lines for name in re.findall(r"^pick +(\w+)", line.text.lower())]

@@ -16,6 +16,7 @@ from wondersmith.dsl.program.code import (
     Const,
     Do,
     Expr,
+    Local,
     Op,
 )
 from wondersmith.dsl.program.types import (
@@ -76,5 +77,6 @@ def unspent(scope: Scope) -> Expr:
 
 
 def _about(operation: str, scope: Scope) -> Op:
-    holder = scope.me or Const(PLAYER, None)
+    # A house rule has an allowance for each seat, and all are the table's.
+    holder = scope.me if isinstance(scope.me, Local) else Const(PLAYER, None)
     return Op(TRUTH, operation, (holder, Const(NOTHING, scope.allowance)))

@@ -16,7 +16,9 @@ from wondersmith.dsl.syntax import tree
 from wondersmith.dsl.syntax.tree import Name, Node
 
 
-def ask(asked: Signature, arguments: tuple[Expr, ...]) -> Expr:
+def ask(names: Names, asked: Signature, arguments: tuple[Expr, ...]) -> Expr:
+    if asked in names.untyped:
+        raise WondersmithError
     if isinstance(asked, Variable):
         return Read(asked.type, asked, arguments)
     assert isinstance(asked, Rule)
@@ -45,7 +47,7 @@ def call(typer: Typer, node: tree.Call, scope: Scope, hint: Type | None) -> Expr
         declared = fitting if fitting or name.key in functions.NAMES else declared
     if declared and (declared[0].name == name.key or name.key not in functions.NAMES):
         typer.names.mention(name, scope, declared[0], spelling=declared[0].name)
-        return ask(declared[0], arguments(typer, declared[0], node, scope, subject))
+        return ask(typer.names, declared[0], arguments(typer, declared[0], node, scope, subject))
     if name.key in functions.NAMES:
         typer.names.mention(name, scope, spelling=name.key)
         return functions.call(typer, node, scope, hint)

@@ -1,8 +1,8 @@
 """Checks layered packs in passes, so that any line may use a name that a later one declares."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from wondersmith.dsl import limits
@@ -16,13 +16,15 @@ from wondersmith.dsl.check.layers import Layers
 from wondersmith.dsl.check.names import HopelessError, Names
 from wondersmith.dsl.check.pieces import Pieces
 from wondersmith.dsl.check.scenarios import scenario
-from wondersmith.dsl.check.scope import Scope
+from wondersmith.dsl.check.scope import NO_PIECE, Scope
 from wondersmith.dsl.check.statements import Statements
 from wondersmith.dsl.errors import Diagnostic, WondersmithError
 from wondersmith.dsl.program import effort
 from wondersmith.dsl.program.behaviour import Effect, Procedure
+from wondersmith.dsl.program.code import Const
 from wondersmith.dsl.program.pieces import Kind, Piece, in_order
 from wondersmith.dsl.program.program import Program
+from wondersmith.dsl.program.types import PLAYER
 from wondersmith.dsl.syntax import tree
 
 T = TypeVar("T")
@@ -70,6 +72,12 @@ class _Checker:
         for pack in program.packs:
             for line in pack.lines:
                 self.lines[_sort(line)].append(Scope(pack, line, holder=pack.name))
+            if program.errors:
+                self._give_up_unreadable(pack.lines)
+        nodes = (scope.line.node for scope in self.lines["declaration"])
+        self.effect_words = {
+            n.name.key for n in nodes if isinstance(n, tree.Declaration) and n.sort == "effect"
+        }
 
     def run(self) -> None:
         most = {"piece": limits.PIECES, "kind": limits.KINDS, "declaration": limits.DECLARATIONS}
@@ -83,6 +91,7 @@ class _Checker:
         declared = self._each("declaration", declarations.declare)
         declared_actions = self._each("action", actions.declare)
         self._find_countable()
+        declarations.infer_types(declared)
 
         # Words come first: a piece that uses a faulty word should not repeat its fault.
         self._finish([d for d in declared if isinstance(d[0], Effect)], declarations.define)
@@ -114,22 +123,20 @@ class _Checker:
             [p for p in parts if p not in self.pieces.faulty]
         )
 
+    def _give_up_unreadable(self, lines: list[tree.Line]) -> None:
+        for line in lines:
+            if isinstance(line.node, tree.Broken):
+                self.names.give_up(line)
+            self._give_up_unreadable(line.children)
+
     def _each(self, sort: str, read: Callable[[Any, Scope], T]) -> list[tuple[T, Scope]]:
         results: list[tuple[T, Scope]] = []
         for scope in self.lines[sort]:
-            count = len(results)
             with self.names.reporting(scope):
                 results.append((read(scope.line.node, scope), scope))
-            if len(results) == count and sort in (
-                "stray",
-                "piece",
-                "kind",
-                "declaration",
-                "action",
-            ):
-                # Whatever the line meant to define, its uses need not be reported too.
-                named = re.match(r'(?:private +)?\w+ +(?:"([^"]*)|(\w+))', scope.line.text)
-                self.names.broken.update([(named[1] or named[2] or "").lower()] if named else [])
+                continue
+            if sort in ("stray", "piece", "kind", "declaration", "action"):
+                self.names.give_up(scope.line)
         return results
 
     def _finish(self, begun: list[tuple[T, Scope]], finish: Callable[[T, Scope], None]) -> None:
@@ -142,6 +149,8 @@ class _Checker:
         self._finish(self._each("kind", kinds.declare), kinds.fill)
         self._finish(self._each("change kind", self._changed_kind), kinds.fill)
         kinds.share_common_fields()
+        for scope in self.lines.pop("piece", []):
+            self.lines["standing" if self._is_house_rule(scope) else "piece"].append(scope)
         pieces = self._each("piece", self._piece)
         self._finish(pieces, self.pieces.find_members)
         self._each("change", self.layers.regroup)
@@ -157,8 +166,10 @@ class _Checker:
 
     def _piece(self, node: tree.Command, scope: Scope) -> Piece:
         kind = self.names.find(Kind, node.word, scope)
-        if (kind and kind.nested) or (not kind and self._is_effect(node.word)):
+        if (kind and kind.nested) or (not kind and node.word.key in self.effect_words):
             message = f"'{node.word.written}' belongs to a piece: indent it under one."
+            if not kind:
+                message += " If it is a house rule, put it above the pieces."
             raise scope.fault("indent", message)
         if kind is None:
             known = [*_WORDS, *_KEYWORDS, *(k.name for k in self.names.visible(Kind, scope.pack))]
@@ -168,13 +179,17 @@ class _Checker:
         self.names.declare_piece(piece)
         return piece
 
-    def _is_effect(self, word: tree.Name) -> bool:
-        """Effects are declared after pieces are named, so look ahead at their lines."""
-        nodes = (scope.line.node for scope in self.lines["declaration"])
-        words = (
-            n.name.key for n in nodes if isinstance(n, tree.Declaration) and n.sort == "effect"
-        )
-        return word.key in words
+    def _is_house_rule(self, scope: Scope) -> bool:
+        """Effect words are declared after pieces are named, so look ahead at their lines."""
+        word = scope.line.word
+        if word not in self.effect_words or self.names.exactly(Kind, word, scope.pack):
+            return False
+        # Straight after a piece, it has more likely lost its indent.
+        lines = scope.pack.lines
+        above = lines[max(lines.index(scope.line) - 1, 0)]
+        if above.pinned or above.place.file != scope.line.place.file:
+            return True
+        return above.word in self.effect_words or _sort(above) not in ("piece", "change")
 
     def _stray(self, node: tree.Node, scope: Scope) -> None:
         if isinstance(node, tree.Broken):
@@ -211,8 +226,25 @@ class _Checker:
         self.program.countable = list(in_order(found))
 
     def _standing(self, _: tree.Node, scope: Scope) -> None:
-        standing = self.program.standing
-        self.statements.block([scope.line], scope.but(lasting=standing, printed=standing.printed))
+        """A line that makes no sense without a `me` holds for each player, as if on a piece."""
+        standing, lines = self.program.standing, [scope.line]
+        scope = scope.but(lasting=standing, printed=standing.printed)
+        undo, faults = self.statements.checkpoint(), self.names.faults
+        if not scope.line.word:
+            with suppress(WondersmithError):
+                self.statements.block(lines, scope.but(trial=True))
+                return
+            undo()
+        for seat in range(limits.SEATS):
+            seated = scope.but(me=Const(PLAYER, seat), this=NO_PIECE)
+            if self.statements.block(lines, seated.but(printed=[] if seat else standing.printed)):
+                message = (
+                    f"'{scope.line.word}' happens once, so it belongs to a piece or a trigger:"
+                    " indent it under one."
+                )
+                raise scope.fault("indent", message)
+            if self.names.faults > faults:
+                return
 
     def _check(self, node: tree.Command, scope: Scope) -> Procedure:
         check = scope.procedure([], self.statements.body(scope.but(mode="check")))

@@ -1,5 +1,8 @@
 """Declares rules, variables, procedures, effect words and decisions, then checks their bodies."""
 
+from contextlib import suppress
+
+from wondersmith.dsl import limits
 from wondersmith.dsl.check import captions
 from wondersmith.dsl.check.choices import make_optional
 from wondersmith.dsl.check.scope import ME, THIS, Argument, Scope
@@ -16,7 +19,8 @@ from wondersmith.dsl.program.behaviour import (
     Variable,
 )
 from wondersmith.dsl.program.code import Answer, Const, Local
-from wondersmith.dsl.program.types import NUMBER, TRUTH, Type, list_of
+from wondersmith.dsl.program.effort import TooLargeError
+from wondersmith.dsl.program.types import NOTHING, NUMBER, TRUTH, Type, list_of
 from wondersmith.dsl.syntax import tree
 from wondersmith.dsl.syntax.tree import Line
 
@@ -40,6 +44,10 @@ class Declarations:
             raise scope.fault("syntax", f"This does not belong on a {node.sort}'s line.", extra)
         head = node.name.key, scope.pack, scope.line.place, parameters
         type = self.typer.type(node.type, scope) if node.type else NUMBER
+        if node.sort == "var" and node.value and not node.type:
+            type = _named(
+                self.typer.infer(node.value, scope.but(mode="constant")).type, node, scope
+            )
         declared: Signature
         match node.sort:
             case "rule":
@@ -66,6 +74,29 @@ class Declarations:
             captions.declare(self.typer, declared, scope)
         return declared
 
+    def infer_types(self, declared: list[tuple[Signature, Scope]]) -> None:
+        """A rule that states no type has that of its value, which may ask other such rules."""
+        untyped = [
+            (rule, node, node.value, scope.with_locals(*rule.locals).but(mode="rule"))
+            for rule, scope in declared
+            if isinstance(rule, Rule) and isinstance(node := scope.line.node, tree.Declaration)
+            if node.value and not node.type
+        ]
+        unknown = {rule for rule, *_ in untyped}
+        for _ in range(limits.NESTING):
+            before = [rule.type for rule, *_ in untyped]
+            for rule, node, value, scope in untyped:
+                with suppress(WondersmithError, TooLargeError):
+                    rule.type = _named(self.typer.infer(value, scope, NUMBER).type, node, scope)
+                    unknown.discard(rule)
+            if before == [rule.type for rule, *_ in untyped]:
+                break
+        for rule, node, value, scope in untyped:
+            if rule in unknown:
+                with self.names.reporting(scope):
+                    _named(self.typer.infer(value, scope, NUMBER).type, node, scope)
+        self.names.untyped |= unknown
+
     def define(self, declared: Signature, scope: Scope) -> None:
         node = scope.line.node
         assert isinstance(node, tree.Declaration)
@@ -76,7 +107,7 @@ class Declarations:
                 asking = scope.but(me=ME) if isinstance(declared, Effect) else scope
                 self.typer.check(parameter.default, parameter.type, asking)
         match declared:
-            case Rule():
+            case Rule() if declared not in self.names.untyped:
                 self._rule(declared, node, lines, inside.but(mode="rule", answers=declared.type))
             case Variable():
                 self._variable_options(declared, node, scope)
@@ -105,23 +136,18 @@ class Declarations:
         if node.value and lines:
             raise scope.fault("syntax", "A rule has a value after '=' or lines below, not both.")
         if node.value:
-            value = self.typer.infer(node.value, scope, rule.type)
-            if node.type is None and value.type is not NUMBER:
-                message = f"Say what the rule gives, before the '=': ': {value.type}'."
-                raise scope.fault("type", message, node.value)
-            rule.body = [Answer(scope.place, self.typer.fit(value, rule.type, node.value, scope))]
+            rule.body = [Answer(scope.place, self.typer.check(node.value, rule.type, scope))]
             return
         rule.body = self.statements.block(lines, scope)
         rule.body.append(Answer(scope.place, Const(rule.type, rule.type.empty)))
 
     def _word(self, word: Effect, scope: Scope) -> None:
         """Check the body once with stand-ins, so that a fault shows even if no piece uses it."""
-        program, faults, effects = self.program, self.names.faults, Effects()
-        before = [*program.allowances], [*program.decisions], [*program.actions]
+        undo, faults, effects = self.statements.checkpoint(), self.names.faults, Effects()
         names = {each.name: self._stand_in(each.local, scope) for each in word.parameters}
         inside = scope.but(names=names, me=ME, this=THIS, lasting=effects, holder="")
         self.statements.block(word.lines, inside)
-        program.allowances, program.decisions, program.actions = before
+        undo()
         word.lasting = bool(effects.amendments or effects.triggers)
         if self.names.faults > faults:
             self.names.broken.add(word.name)
@@ -189,6 +215,14 @@ class Declarations:
                 raise scope.fault("type", message, value)
         else:
             raise self.names.unknown("option", name, _VARIABLE_OPTIONS, scope)
+
+
+def _named(type: Type, node: tree.Declaration, scope: Scope) -> Type:
+    """The type of a declaration that has only a value."""
+    if type.item is NOTHING:
+        message = f"Say what it will hold: {node.sort} {node.name.key}: list of TYPE."
+        raise scope.fault("type", message, node.value)
+    return NUMBER if type is NOTHING else type
 
 
 def _storable(type: Type) -> bool:

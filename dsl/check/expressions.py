@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import repeat
 
 from wondersmith.dsl.check import calls, operators
@@ -28,7 +29,7 @@ from wondersmith.dsl.program.types import (
 )
 from wondersmith.dsl.syntax import tree
 from wondersmith.dsl.syntax.builder import UnreadableLineError
-from wondersmith.dsl.syntax.parser import parse_value
+from wondersmith.dsl.syntax.parser import parse_value, stray_word
 from wondersmith.dsl.syntax.tree import Line, Name, Node
 
 _SLOT = re.compile(r"\{([^{}]*)\}")
@@ -54,6 +55,8 @@ class Expressions(Typer):
                 return self._name(node, scope, hint)
             case tree.Quantity():
                 return self._quantity(node, scope, hint)
+            case tree.Measure():
+                return self._measure(node, scope, hint)
             case tree.Call():
                 return calls.call(self, node, scope, hint)
             case tree.Unary():
@@ -157,9 +160,9 @@ class Expressions(Typer):
             if scope.mode != "constant":
                 for asked in self.names.exactly((Rule, Variable), key, scope.pack):
                     if not asked.parameters:
-                        yield calls.ask(asked, ()), key, [asked]
+                        yield calls.ask(self.names, asked, ()), key, [asked]
                     elif scope.me and asked.per_player and len(asked.parameters) == 1:
-                        yield calls.ask(asked, (scope.me,)), key, [asked]
+                        yield calls.ask(self.names, asked, (scope.me,)), key, [asked]
             for piece in self.names.words(key, scope):
                 yield _piece(piece), bare(piece), [piece]
             if key == name.key and key in _BUILT_IN:
@@ -190,14 +193,27 @@ class Expressions(Typer):
         if hint is NUMBER:
             message = f"Write only the number here, without '{node.unit.written}'."
             raise scope.fault("type", message, node.unit)
+        return self._times(Const(NUMBER, node.count), node.unit, scope, hint)
+
+    def _times(self, count: Expr, name: Name, scope: Scope, hint: Type | None) -> Expr:
         wanted = hint if hint and hint.name == "bag" else bag_of(PIECE)
-        unit = self.check(node.unit, wanted, scope.but(mode="constant"))
-        for key in self.names.spellings(node.unit.key):
+        unit = self.check(name, wanted, scope.but(mode="constant"))
+        for key in self.names.spellings(name.key):
             if words := self.names.words(key, scope):
                 word = next((w for w in words if unit.type.element.accepts(w.kind.type)), words[0])
-                self.names.mention(node.unit, scope, word, spelling=bare(word, node.count))
+                size = count.value if isinstance(count, Const) else 2
+                self.names.mention(name, scope, word, spelling=bare(word, size))
                 break
-        return op(unit.type, "bag_times", unit, Const(NUMBER, node.count))
+        return op(unit.type, "bag_times", unit, count)
+
+    def _measure(self, node: tree.Measure, scope: Scope, hint: Type | None) -> Expr:
+        """Two names in a row are far more often a slip than a count and its unit."""
+        if hint is not NUMBER:
+            with suppress(WondersmithError):
+                count = self.check(node.count, NUMBER, scope)
+                return self._times(count, node.unit, scope, hint)
+        error = stray_word(node.unit, scope.line.text)
+        raise scope.fault(error.code, str(error), Node(error.offset))
 
     def _items(self, node: tree.Items, scope: Scope, hint: Type | None) -> Expr:
         if hint and hint.name == "bag":

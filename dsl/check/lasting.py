@@ -4,7 +4,7 @@ from wondersmith.dsl.check import calls, operators
 from wondersmith.dsl.check.allowances import Allowances, unspent
 from wondersmith.dsl.check.conversions import all_of, is_of_kind
 from wondersmith.dsl.check.expressions import Expressions
-from wondersmith.dsl.check.scope import ME, THIS, BlockChecker, Scope
+from wondersmith.dsl.check.scope import ME, NO_PIECE, THIS, BlockChecker, Scope
 from wondersmith.dsl.errors import WondersmithError
 from wondersmith.dsl.program.behaviour import (
     Amendment,
@@ -75,7 +75,9 @@ def _amendment(typer: Expressions, node: tree.Amend, scope: Scope) -> Amendment:
     patterns = node.rule.arguments
     if scope.me and rule.per_player and len(patterns) == len(rule.parameters) - 1:
         patterns = (Name(-1, "me", "me"), *patterns)
-    personal = bool(scope.me and rule.per_player and patterns and _is(patterns[0], "me"))
+    if scope.this is NO_PIECE and any(_is(each, "this") for each in patterns):
+        rule, patterns = _without_piece(typer, rule, node, patterns, scope)
+    personal = bool(scope.me is ME and rule.per_player and patterns and _is(patterns[0], "me"))
     so_far = Local(rule.type, "so_far")
     scope = scope.with_locals(so_far).but(mode="rule")
     locals, tests, scope = _match(typer, rule, rule.parameters, patterns, node.rule.name, scope)
@@ -90,7 +92,8 @@ def _amendment(typer: Expressions, node: tree.Amend, scope: Scope) -> Amendment:
             amendment.only = only
         case Op(name="==", arguments=(_, only)) if only is THIS:
             amendment.only = "this"
-    conditions = [test for at, test in tests.items() if at != 1 or not amendment.only]
+    conditions = _seated(scope)
+    conditions += [test for at, test in tests.items() if at != 1 or not amendment.only]
     condition = _condition(typer, scope)
     conditions += [*scope.guards, *condition, *([unspent(scope)] if scope.allowance else [])]
 
@@ -109,6 +112,26 @@ def _amendment(typer: Expressions, node: tree.Amend, scope: Scope) -> Amendment:
     return amendment
 
 
+def _without_piece(
+    typer: Expressions, rule: Rule, node: tree.Amend, patterns: tuple[Node, ...], scope: Scope
+) -> tuple[Rule, tuple[Node, ...]]:
+    """What a piece would be worth, a house rule scores in the row of no piece in particular."""
+    program = typer.program
+    if rule is not program.core(program.rules, "worth") or node.operator not in ("+=", "-="):
+        culprit = scope.user or scope
+        message = f"'{culprit.line.own_text.split()[0]}' is about its own piece: put it on one."
+        raise culprit.fault("misplaced", message)
+    row = tree.Call(-1, Name(-1, "row_of", "row_of"), (Name(-1, "this", "this"),))
+    return program.core(program.rules, "row_points"), (patterns[0], row)
+
+
+def _seated(scope: Scope) -> list[Expr]:
+    """A house rule is read for each seat that a table may have, and holds for those that it has."""
+    if not isinstance(scope.me, Const):
+        return []
+    return [Op(TRUTH, "in", (scope.me, Op(list_of(PLAYER), "players", ())))]
+
+
 def _trigger(
     typer: Expressions,
     allowances: Allowances,
@@ -119,7 +142,7 @@ def _trigger(
     event = typer.names.need(Procedure, node.event.name, scope)
     actors = [Local(PLAYER, "actor")] if event.per_player else []
     printed = Printed(event, node.timing, scope.line)
-    tests: list[Expr] = []
+    tests = _seated(scope)
     if actors and scope.me is None:
         scope = scope.but(me=actors[0])
     if node.by and not actors:

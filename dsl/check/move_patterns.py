@@ -28,6 +28,8 @@ def pattern(typer: Typer, node: Node, scope: Scope) -> Expr:
     if not actions:
         known = [action.name for action in typer.program.actions]
         raise typer.names.unknown("action", node.name, known, scope)
+    if typer.names.untyped.intersection(actions):
+        raise WondersmithError
     typer.names.mention(node.name, scope, *(a for a in actions if a.name not in _IMPLIED))
     seat, *arguments = node.arguments
     parts = [typer.check(seat, PLAYER, scope), Const(TEXT, node.name.key)]

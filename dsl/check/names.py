@@ -1,5 +1,6 @@
 """Finds what a name means to the pack that wrote it."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any, NamedTuple, NoReturn, TypeVar
@@ -13,7 +14,7 @@ from wondersmith.dsl.program.effort import TooLargeError
 from wondersmith.dsl.program.pieces import Declared, Pack, Piece, fold
 from wondersmith.dsl.program.program import Mention, Program, Target
 from wondersmith.dsl.program.types import Type
-from wondersmith.dsl.syntax.tree import Name, Node, Text
+from wondersmith.dsl.syntax.tree import Line, Name, Node, Text
 
 D = TypeVar("D", bound=Declared)
 
@@ -33,6 +34,10 @@ class Names:
         self._spellings: dict[str, list[str]] = {}
         #: Names whose definitions were at fault. Their uses are not reported as well.
         self.broken: set[str] = set()
+        #: Rules and actions whose faults left their types unknown. Nor are their uses reported.
+        self.untyped: set[Declared] = set()
+        #: Messages that are given at one line only, and whether they have been.
+        self._said_once: dict[str, bool] = {}
         self.faults = 0
 
     def reporting(self, scope: Scope) -> "_Reporting":
@@ -41,9 +46,18 @@ class Names:
 
     def report(self, error: WondersmithError) -> None:
         self.faults += 1
-        self.program.diagnostics += error.diagnostics
+        for each in error.diagnostics:
+            if not self._said_once.get(each.message):
+                self.program.diagnostics.append(each)
+            if each.message in self._said_once:
+                self._said_once[each.message] = True
         if len(self.program.diagnostics) > limits.DIAGNOSTICS:
             raise HopelessError
+
+    def give_up(self, line: Line) -> None:
+        """Whatever a faulty line meant to define, its uses need not be reported too."""
+        head = re.findall(r'"([^"]*)|(\w+)', line.text.lower().removeprefix("private "))[:2]
+        self.broken.update(text or word for text, word in head)
 
     def refuse_more(self, what: str, limit: int, place: Place) -> NoReturn:
         message = f"There are more {what} than the limit of {limit:,}."
@@ -172,7 +186,7 @@ class Names:
     ) -> WondersmithError:
         if name.key in self.broken:
             return WondersmithError()
-        options = sorted(set(known))
+        options = sorted(set(known) - {name.key})
         hint = did_you_mean(name.key, options)
         hidden = [d for d in self._declared.get(name.key, ()) if not _sees(scope.pack, d)]
         if hidden and hidden[0].pack in scope.pack.sees:
@@ -181,7 +195,12 @@ class Names:
             hint = f" It belongs to '{hidden[0].pack.name}': add that to this pack's 'uses'."
         elif not hint and 0 < len(options) <= 16:
             hint = f" The choices are: {', '.join(options)}."
-        return scope.fault("unknown-name", f"There is no {what} '{name.written}'.{hint}", name)
+        message = f"There is no {what} '{name.written}'.{hint}"
+        # Near one of the pack's own names, it may be the declaration that is misspelt.
+        own = (key for key, each in self._declared.items() if each and each[-1].pack is scope.pack)
+        if any(f"'{key}'?" in hint for key in (*own, *scope.names)):
+            self._said_once.setdefault(message, False)
+        return scope.fault("unknown-name", message, name)
 
 
 class _Reporting(NamedTuple):
@@ -199,7 +218,7 @@ class _Reporting(NamedTuple):
         if not isinstance(error, WondersmithError):
             return False
         # A fault inside a word is the fault of the line that used it.
-        if self.scope.user:
+        if self.scope.user or self.scope.trial:
             raise error from None
         self.names.report(error)
         return True

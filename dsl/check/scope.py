@@ -15,7 +15,7 @@ from wondersmith.dsl.program.behaviour import (
     Procedure,
     Rule,
 )
-from wondersmith.dsl.program.code import Answer, Block, Expr, Local, walk
+from wondersmith.dsl.program.code import Answer, Block, Const, Expr, Local, walk
 from wondersmith.dsl.program.pieces import Pack
 from wondersmith.dsl.program.types import PIECE, PLAYER, Type
 from wondersmith.dsl.syntax.tree import Line, Node
@@ -23,6 +23,8 @@ from wondersmith.dsl.syntax.tree import Line, Node
 #: Every function that belongs to a piece takes these two first.
 ME = Local(PLAYER, "me")
 THIS = Local(PIECE, "this")
+#: `this` in a house rule.
+NO_PIECE = Const(PIECE, None)
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,8 @@ class Scope:
     #: Inside an effect word: the scope of the outermost line that used it, and how deep we are.
     user: Scope | None = None
     depth: int = 0
+    #: The line has another reading to fall back on, so a fault is raised and not reported.
+    trial: bool = False
 
     def but(self, **changes: Any) -> Scope:
         # Far quicker than dataclasses.replace, and this runs for every line of every pack.

@@ -1,7 +1,8 @@
 """Checks blocks of lines: control flow, assignments and calls."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import Any
 
 from wondersmith.dsl.check import calls, captions, choices, commands, lasting, operators, words
 from wondersmith.dsl.check.allowances import Allowances, unspent
@@ -61,7 +62,23 @@ class Statements:
                     scope.printed[-1].line = written
                     captions.attach(self.typer, says, scope.printed[-1], here)
             after_fault = self.names.faults > faults
+            if after_fault and _holds_choice(line):
+                self.names.broken |= {"choose", "skip"}
         return block
+
+    def checkpoint(self) -> Callable[[], None]:
+        """A function that takes back what has been added to the program since."""
+        program, standing = self.program, self.program.standing
+        lists: list[list[Any]] = [program.allowances, program.decisions, program.actions]
+        lists += [standing.amendments, standing.triggers, standing.printed]
+        lengths, labels = [len(each) for each in lists], self.allowances.labels.copy()
+
+        def undo() -> None:
+            for each, length in zip(lists, lengths, strict=True):
+                del each[length:]
+            self.allowances.labels = labels
+
+        return undo
 
     def body(self, scope: Scope) -> Block:
         return self.block(scope.body(), scope)
@@ -246,6 +263,10 @@ class Statements:
         known = [each.name for each in self.names.visible((Effect, Procedure), scope.pack)]
         known += [*commands.COMMANDS, *(kind.name for kind in kinds if kind.nested)]
         return self.names.unknown("effect" if scope.this else "procedure", name, known, scope)
+
+
+def _holds_choice(line: Line) -> bool:
+    return line.word in choices.WORDS or any(map(_holds_choice, line.children))
 
 
 def _stray_else(scope: Scope, after_fault: bool) -> WondersmithError:

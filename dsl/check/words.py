@@ -69,6 +69,9 @@ def _without_unit(typer: Typer, node: Node, unit: str, scope: Scope) -> Node:
             spelling = unit if node.count == 1 else f"{unit}s"
             typer.names.mention(node.unit, scope, spelling=spelling)
             return tree.Number(node.at, node.count)
+        case tree.Measure() if unit in typer.names.spellings(node.unit.key):
+            typer.names.mention(node.unit, scope, spelling=f"{unit}s")
+            return node.count
         case tree.Per() if unit:
             return replace(node, each=_without_unit(typer, node.each, unit, scope))
         case tree.Binary() if unit:

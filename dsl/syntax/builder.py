@@ -21,6 +21,13 @@ class UnreadableLineError(Exception):
         self.code = code
 
 
+class StrayWordError(Exception):
+    """A name that the grammar allows stands where it can have no meaning."""
+
+    def __init__(self, word: Name) -> None:
+        self.word = word
+
+
 def quote(text: str) -> str:
     """The literal that reads back as `text`."""
     escaped = text.replace("\\", "\\\\").replace('"', '\\"')
@@ -156,8 +163,12 @@ class Builder(Transformer[Token, Any]):
     def per(self, each: Node, things: tuple[Node, ...], places: tuple[Node, ...] | None) -> Node:
         return tree.Per(each.at, each, things, places or ())
 
-    def quantity(self, count: tree.Number, unit: Name) -> Node:
-        return tree.Quantity(count.at, count.value, unit)
+    def quantity(self, count: Node, unit: Name) -> Node:
+        if isinstance(count, tree.Number):
+            return tree.Quantity(count.at, count.value, unit)
+        if isinstance(count, tree.Text | tree.Items) or unit.written != unit.written.lower():
+            raise StrayWordError(unit)
+        return tree.Measure(count.at, count, unit)
 
     def of(self, head: Name, items: tuple[Node, ...]) -> Node:
         return tree.Of(head.at, head, items)

@@ -1,11 +1,13 @@
 """Says in plain words why a line could not be read."""
 
 import re
+from collections.abc import Callable
 
 from lark import UnexpectedInput, UnexpectedToken
 
 from wondersmith.dsl.errors import did_you_mean
 from wondersmith.dsl.syntax.builder import UnreadableLineError
+from wondersmith.dsl.syntax.tree import Name
 
 _OPENERS = (
     *("action", "amend", "before", "change", "decision", "effect", "else", "given", "instead"),
@@ -30,7 +32,10 @@ _HABITS = (
 )
 
 
-def explain(error: UnexpectedInput, code: str) -> UnreadableLineError:
+def explain(
+    error: UnexpectedInput | Name, code: str, parses: Callable[[str], bool]
+) -> UnreadableLineError:
+    """`parses` tries out a correction."""
     bare = re.sub(r'"(\\.|[^"\\\n])*"', lambda text: "_" * len(text[0]), code)
     for pattern, advice in _HABITS:
         if found := re.search(pattern, bare):
@@ -39,28 +44,32 @@ def explain(error: UnexpectedInput, code: str) -> UnreadableLineError:
         if bare.count(opening) > bare.count(closing):
             message = f"This '{opening}' is never closed with '{closing}'."
             return UnreadableLineError(message, bare.rindex(opening))
+    if isinstance(error, Name):
+        return _misplaced(error.written, error.at, code, bare, parses)
     if not isinstance(error, UnexpectedToken):
         at = error.pos_in_stream or 0
         return UnreadableLineError(f"The sign '{code[at]}' has no meaning here.", at)
     if error.token.type == "$END":
         message = f"The line ends too early: something must follow '{code.split()[-1]}'."
         return UnreadableLineError(message, len(code))
-    return _misplaced(str(error.token), error.token.start_pos or 0, bare)
+    return _misplaced(str(error.token), error.token.start_pos or 0, code, bare, parses)
 
 
-def _misplaced(found: str, at: int, code: str) -> UnreadableLineError:
-    before = list(re.finditer(r"\w+|\S", code[:at]))
+def _misplaced(
+    found: str, at: int, code: str, bare: str, parses: Callable[[str], bool]
+) -> UnreadableLineError:
+    before = list(re.finditer(r"\w+|\S", bare[:at]))
     if not before:
         return UnreadableLineError(f"A line starts with a word, not with '{found}'.", at)
     # A misspelt keyword reads as a name, so the parser may only stumble a word later.
     suspects = [(found, at, _JOINERS), (before[0][0], 0, _OPENERS)]
-    if len(before) > 1:
-        suspects.append((before[-1][0], before[-1].start(), _JOINERS))
+    suspects += [(each[0], each.start(), _JOINERS) for each in reversed(before[1:][-2:])]
     for word, start, keywords in suspects:
         near = [keyword for keyword in keywords if abs(len(keyword) - len(word)) <= 1]
-        if word.lower() not in keywords and (hint := did_you_mean(word, near)):
+        mending = (each for each in near if parses(code[:start] + each + code[start + len(word) :]))
+        if word.lower() not in keywords and (hint := did_you_mean(word, mending)):
             return UnreadableLineError(f"'{word}' does not fit here.{hint}", start)
-    message = f"'{found}' does not fit after '{code[:at].split()[-1].strip('_') or 'the text'}'."
+    message = f"'{found}' does not fit after '{bare[:at].split()[-1].strip('_') or 'the text'}'."
     if found == "=":
         message += " Write 'is' to compare two values."
     elif found[0].isalnum() or found[0] == '"':

@@ -8,10 +8,10 @@ from lark import Lark, Token, UnexpectedInput
 
 from wondersmith.dsl import limits
 from wondersmith.dsl.errors import Diagnostic, Place
-from wondersmith.dsl.syntax.builder import Builder, UnreadableLineError
+from wondersmith.dsl.syntax.builder import Builder, StrayWordError, UnreadableLineError
 from wondersmith.dsl.syntax.lines import RawLine, split_lines
 from wondersmith.dsl.syntax.mistakes import explain
-from wondersmith.dsl.syntax.tree import Broken, Clause, Line, Node
+from wondersmith.dsl.syntax.tree import Broken, Clause, Line, Name, Node
 
 
 @dataclass(frozen=True)
@@ -35,11 +35,26 @@ def parse_clauses(code: str) -> tuple[Clause, ...]:
     try:
         clauses: tuple[Clause, ...] = _lark().parse(code)  # type: ignore[assignment]
     except UnexpectedInput as error:
-        raise explain(error, code) from None
+        raise explain(error, code, _parses) from None
+    except StrayWordError as error:
+        raise explain(error.word, code, _parses) from None
     if len(code) > limits.NESTING and _too_deep(clauses):
         message = f"This line nests deeper than the limit of {limits.NESTING} levels."
         raise UnreadableLineError(message, 0, "limit")
     return clauses
+
+
+def _parses(code: str) -> bool:
+    try:
+        _lark().parse(code)
+    except (UnexpectedInput, StrayWordError, UnreadableLineError):
+        return False
+    return True
+
+
+def stray_word(word: Name, code: str) -> UnreadableLineError:
+    """Why a word does not belong in a line, when only the checker can tell that it does not."""
+    return explain(word, code, _parses)
 
 
 def parse_value(code: str) -> Node:
@@ -78,6 +93,7 @@ def parse(text: str, file: str) -> Parsed:
     # The blocks that are open: the indent of their lines, and the lines so far.
     blocks: list[tuple[int, list[Line]]] = []
     comments: list[str] = []
+    misaligned: list[Line] | None = None
     for raw in split_lines(text):
         if len(parsed.diagnostics) > limits.DIAGNOSTICS:
             break
@@ -85,10 +101,14 @@ def parse(text: str, file: str) -> Parsed:
             comments = [*comments[-20:], raw.comments[0].lstrip("# ")] if raw.comments[0] else []
             continue
         place = Place(file, raw.number, raw.indent + 1, raw.source)
-        if problem := _enter(blocks, raw.indent, parsed.lines):
-            parsed.diagnostics.append(Diagnostic(*problem, place))
         doc, comments = " ".join(comments), []
-        clauses = _clauses(raw, place, parsed.diagnostics)
+        clauses: tuple[Clause, ...] = (Clause(Broken(0)),)
+        if not (problem := _enter(blocks, raw.indent, parsed.lines)):
+            clauses = _clauses(raw, place, parsed.diagnostics)
+        elif blocks[-1][1] is not misaligned:
+            # When a block's first line is out of place, all its others seem to be.
+            misaligned = blocks[-1][1]
+            parsed.diagnostics.append(Diagnostic(*problem, place))
         blocks[-1][1].extend(Line(each, raw.code, place, doc, n) for n, each in enumerate(clauses))
     return parsed
 

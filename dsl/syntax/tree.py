@@ -36,6 +36,14 @@ class Quantity(Node):
 
 
 @dataclass(frozen=True)
+class Measure(Node):
+    """A quantity whose count is worked out: `round pears`."""
+
+    count: Node
+    unit: Name
+
+
+@dataclass(frozen=True)
 class Call(Node):
     """`f(a, b)`, or the same thing written `a.f(b)`."""
 

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
-from toys import checked
+from toys import assert_scenarios_pass, checked
 
 from wondersmith import Game, WondersmithError
 from wondersmith.dsl.engine.scenarios import run_scenario
@@ -86,3 +86,74 @@ def test_a_move_that_a_test_expects_in_vain_is_set_beside_the_legal_ones():
     program = checked(MINE + test)
     (failure,) = run_scenario(program, program.scenarios[0]).failures
     assert failure.message == "That is not a legal move. Seat 0 can choose from: discards Aqueduct."
+
+
+def test_a_type_follows_from_its_value():
+    program = checked(
+        "var used = no\nvar best = red\nvar ages = [1, 2]\n"
+        "rule fresh = not stale\nrule stale = rich(first(players))\n"
+        "rule rich(p: player) = used or p.coins > 9"
+    )
+    assert not program.diagnostics
+    variables = [str(program.variable(name).type) for name in ("used", "best", "ages")]
+    assert variables == ["truth", "colour", "list of number"]
+    assert {str(program.rule(name).type) for name in ("fresh", "stale", "rich")} == {"truth"}
+
+
+@pytest.mark.parametrize(
+    ("line", "coins"),
+    [("gain age coins", 5), ("gain 2 * age coins", 7), ("gain (age + 1) coins", 6)],
+)
+def test_an_amount_that_is_worked_out_may_have_its_unit(line, coins):
+    card = f'card "A"\n  age: 1\n  colour: blue\n  {line}\n'
+    test = f'test "t"\n  given age = 2\n  when apply "A" for me\n  then me.coins is {coins}'
+    assert_scenarios_pass(card + test)
+
+
+def test_a_word_is_taken_for_a_misspelt_keyword_only_if_that_mends_the_line():
+    card = 'card "A"\n  age: 1\n  colour: blue\n  '
+    assert not checked(card + "lose age coins for opponents").errors
+    (error,) = checked(card + "lose 2 3").errors
+    assert error.message.startswith("'3' does not fit after '2'.")
+    (error,) = checked(card + "produce clay stone").errors
+    assert error.message.startswith("'stone' does not fit after 'clay'. Join several")
+
+
+SOUND = """
+kind relic
+  era: number from 1 to 3
+relic "Cup"
+  era: 1
+relic "Urn"
+  era: 2
+var used(p: player) = no
+rule spent(p: player) = p.used
+card "A"
+  age: 1
+  colour: blue
+  may_choose if used
+    coins 1 if spent
+  points 1 if used and not spent
+test "t"
+  when me.choose(1)
+  when me.skip
+  then me.used; me.spent
+"""
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong"),
+    [
+        ("var used", "var usde"),
+        ("var used", "used"),
+        ("= no", "= nope"),
+        ("= p.used", "= p.usde"),
+        ("from 1", "form 1"),
+        ("kind relic", "kind relik"),
+        ("may_choose if used", "may_choose if 3"),
+        ("  age: 1", "   age: 1"),
+    ],
+)
+def test_one_mistake_gives_one_error_or_two(right, wrong):
+    assert not checked(SOUND).errors
+    assert len(checked(SOUND.replace(right, wrong)).errors) in (1, 2)

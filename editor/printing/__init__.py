@@ -129,4 +129,4 @@ def icon_names() -> dict[str, str]:
 
 def colour(name: str, program: Program | None = None) -> str:
     """The paint of a colour or a deck, as `#rrggbb`: that of `program`, or the standard one."""
-    return (styling(program).palette if program else palette.STANDARD).hue(name).main
+    return (styling(program).palette.hue(name) if program else palette.hue(name)).main

@@ -35,15 +35,15 @@ class Assembler:
                 return self._dice_board(piece, face)
             case "shipyard" if _has(piece, wonder_fleet="fleet", tracks="list of track"):
                 return self._shipyard(piece, face)
-            case "colour" | "deck" | "token" if piece.kind.word and not piece.members:
+            case _ if piece.kind.word and not piece.parts:
                 return self._sample(piece, face)
         return face
 
     def _sample(self, word: Piece, face: Face) -> Face:
-        """A word has no face of its own. This shows how its token, or its cards, will look."""
+        """A word has no face of its own. This shows its icon, or how its cards will look."""
         shown, name = self._icons.word(word), word.name
         sample = Face(face.kind, face.name, stamp=face.stamp, place=face.place)
-        if word.kind.name == "token":
+        if word.kind.name not in ("colour", "deck"):
             return replace(sample, layout="token", colour=name, emblem=shown, wording=face.wording)
         sample = replace(sample, layout="card", effects=(Effect("", shown),))
         if word.kind.name == "deck":

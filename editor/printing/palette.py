@@ -2,6 +2,7 @@
 
 import colorsys
 import math
+import zlib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
@@ -180,4 +181,9 @@ def _named_paint(key: str, taken: list[str]) -> str:
 
 #: For what is drawn with no game at hand.
 STANDARD = Palette()
-hue = STANDARD.hue
+
+
+def hue(name: str) -> Hue:
+    """With no game at hand, a colour that we do not know gets a steady paint from its name."""
+    spare = _spare_paints()[zlib.crc32(_key(name).encode(errors="replace")) % 30]
+    return STANDARD.hue(name, Hue(spare) if name else NEUTRAL)

@@ -1,6 +1,6 @@
 """Peak memory and CPU time of `wondersmith print --booklet`, in each format, for 1,500 cards.
 
-Arguments: the formats to try, and `pictures` to give each card a photograph's worth of noise.
+Arguments: formats, another number of cards, and `pictures` to give each card its own picture.
 """
 
 import itertools
@@ -12,7 +12,7 @@ from pathlib import Path
 
 from PIL import Image
 
-CARDS = 1500
+CARDS = next((int(each) for each in sys.argv[1:] if each.isdecimal()), 1500)
 FORMATS = ("pdf", "html", "svg", "png", "tts")
 PLACES = ("Temple", "Market", "Tower", "Library", "Harbour", "Quarry", "Palace")
 EFFECTS = {

@@ -55,7 +55,7 @@ def show() -> None:
     program = project.drafted()
     face = None
     with guarded():  # Whatever the face does, the piece must stay open to be mended.
-        if piece and (printing.has_face(piece) or piece.parts):
+        if piece and piece.parent is None:
             face = printing.draw(program, piece)
     left, right = st.columns([1, 1] if face and is_wide(face) else [2, 1], gap="medium")
     # The face is drawn first, since that is what a person is waiting to see.

@@ -9,7 +9,8 @@ from wondersmith.dsl.program.pieces import Piece
 from wondersmith.dsl.program.program import Program
 from wondersmith.editor.app import theme
 from wondersmith.editor.printing.face import roman
-from wondersmith.editor.printing.palette import hue
+from wondersmith.editor.printing.palette import Palette
+from wondersmith.editor.printing.styling import styling
 from wondersmith.editor.workspace import catalogue, decks
 
 
@@ -17,10 +18,10 @@ def show_decks(program: Program) -> None:
     all_decks = decks.decks(program)
     widest = max(deck.colours.total() + _drawn(deck) for deck in all_decks) or 1
     order = [colour.name for colour in program.kind("colour").pieces]
-    rows = []
+    rows, palette = [], styling(program).palette
     for age, group in groupby(all_decks, lambda deck: deck.age):
         rows.append(f'<tr><th colspan="3" class="age">Age {roman(age)}</th></tr>')
-        rows += [_deck_row(deck, order, widest) for deck in group]
+        rows += [_deck_row(deck, order, widest, palette) for deck in group]
     st.html(f'<table class="decks">{"".join(rows)}</table>')
     st.caption("Copies of each colour. Spare cards are set aside at random before the deal.")
 
@@ -29,9 +30,9 @@ def _drawn(deck: decks.Deck) -> int:
     return sum(taken for taken, _ in deck.draws.values())
 
 
-def _deck_row(deck: decks.Deck, order: list[str], widest: int) -> str:
+def _deck_row(deck: decks.Deck, order: list[str], widest: int, palette: Palette) -> str:
     def part(count: int, text: str, colour: str) -> str:
-        paint = hue(colour)
+        paint = palette.hue(colour)
         style = f"width:{count / widest:.2%};background:{paint.main};color:{paint.text}"
         return f'<span style="{style}" title="{escape(text)}">{escape(text)}</span>'
 
@@ -77,7 +78,7 @@ def _graph(program: Program, links: list[tuple[Piece, Piece]]) -> str:
         'edge [color="#8a7a66" arrowsize=0.7]',
     ]
     for number, piece in enumerate(pieces):
-        paint = hue(catalogue.facet(piece, "colour"))
+        paint = styling(program).palette.hue(catalogue.facet(piece, "colour"))
         name = piece.title.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;")
         age = f"{roman(piece['age'])} · " if isinstance(piece.get("age"), int) else ""
         pen = 3 if catalogue.is_mine(program, piece) else 0

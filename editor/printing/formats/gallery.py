@@ -47,7 +47,7 @@ class _Page:
 </head>
 <body>
 <header><h1>{as_text(job.title)}</h1>{_about(job)}</header>
-<nav>{"".join(links)}</nav>
+<nav{" hidden" * (len(sections) == 1)}>{"".join(links)}</nav>
 <main>"""
         for index, (label, content) in enumerate(sections):
             yield f'<section id="part-{index}"><h2>{as_text(label)}</h2>'

@@ -219,7 +219,7 @@ class Sources:
                 and pack is not user
             ):
                 return [pack]
-        beside = _file_beside(name, user)
+        beside = _file_beside(name, user, self.texts)
         is_own = beside and str(beside) not in user.files and not _is_reserved(name)
         if name.lower() in built_in_names() and not is_own:
             return self._open(name.lower(), tests=False)
@@ -232,11 +232,12 @@ class Sources:
         raise fault("unknown-pack", f"There is no pack '{name}'.{hint}", place)
 
 
-def _file_beside(name: str, user: Pack) -> Path | None:
+def _file_beside(name: str, user: Pack, texts: Mapping[Path, str]) -> Path | None:
     if user.folder and Path(name).name == name and "\\" not in name:
         for path in (user.folder / f"{name}{suffix}" for suffix in ("", *SUFFIXES)):
             inside = path.resolve().parent == user.folder.resolve()
-            if inside and path.suffix.lower() in SUFFIXES and path.is_file():
+            exists = path.is_file() or path.resolve() in texts
+            if inside and path.suffix.lower() in SUFFIXES and exists:
                 return path
     return None
 

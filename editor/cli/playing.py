@@ -80,15 +80,28 @@ def play(
 
 def replay(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="Written by `play --record`.")],
+    packs: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--with",
+            metavar="PACK",
+            help="Use this pack as it is now, not the record's. Repeatable.",
+        ),
+    ] = None,
     as_json: Json = False,
 ) -> None:
-    """Play a record again."""
-    for number, again in enumerate(read_records(file)):
+    """Play a record again, as far as it holds."""
+    for number, again in enumerate(read_records(file, load(*packs) if packs else None)):
         _tell(again.game, not as_json, first=not number)
-        _show_result(again.game, as_json)
+        if as_json and again.parting:
+            console.emit(again.game.score().to_json() | {"parting": again.parting.to_json()})
+        else:
+            _show_result(again.game, as_json)
         for name in again.changed:
             console.note(f"The pack '{name}' has changed since this game was played.")
-        if not again.game.over:
+        if again.parting:
+            console.report([again.parting])
+        elif not again.game.over:
             console.note("The record stops before the end of the game.")
     _note_provisional(again.game.program)
 

@@ -8,11 +8,13 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from itertools import takewhile
 
 from wondersmith.dsl.errors import Diagnostic, Place, WondersmithError
 from wondersmith.dsl.loader import load
 from wondersmith.dsl.program.pieces import Pack
 from wondersmith.dsl.program.program import Program
+from wondersmith.dsl.text.english import capitalised
 from wondersmith.dsl.text.messages import PLACEHOLDER, say, say_text
 from wondersmith.editor.printing import lettering, selection
 from wondersmith.editor.printing.booklet import contents, house_rules, prose, seven_wonders, tokens
@@ -43,8 +45,18 @@ class _Rules:
     warnings: list[Diagnostic] = field(default_factory=list)
 
     def add(self, parts: Parts) -> None:
+        """Bullets that come first join the chapter's list, as a new action joins the others."""
         for part, blocks in parts.items():
-            self.parts.setdefault(part, []).extend(blocks)
+            chapter = self.parts.setdefault(part, [])
+            bullets = list(takewhile(_is_bullet, blocks))
+            listed = [index + 1 for index, block in enumerate(chapter) if _is_bullet(block)]
+            end = listed[-1] if listed else len(chapter)
+            chapter[end:end] = bullets
+            chapter += blocks[len(bullets) :]
+
+
+def _is_bullet(block: Block) -> bool:
+    return isinstance(block, Line) and block.marker == "•"
 
 
 def compose(program: Program, faces: Sequence[Face]) -> Booklet:
@@ -60,7 +72,7 @@ def compose(program: Program, faces: Sequence[Face]) -> Booklet:
         else blocks
         for part, blocks in rules.parts.items()
     }
-    title = " + ".join(pack.name for pack in packs)
+    title = " + ".join(capitalised(pack.name) if pack.built_in else pack.name for pack in packs)
     stamp = " + ".join(f"{pack.name} {pack.about.get('version', '')}".strip() for pack in packs)
     palette = styling(program).palette
     extras = [token for token in rules.tokens if token not in usual.tokens]
@@ -122,6 +134,8 @@ def _tell(program: Program, boxed: Sequence[Pack]) -> _Rules:
             if pack not in boxed:
                 own.parts.pop(Part.INTRODUCTION, None)
             rules.add({k: [_filled(b, rules) for b in v] for k, v in own.parts.items()})
+    if rules.figures:
+        rules.add(seven_wonders.conclude(rules.figures))
     return rules
 
 

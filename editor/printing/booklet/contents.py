@@ -68,11 +68,17 @@ def _titles(pieces: list[Piece]) -> str:
 
 def catalogue(faces: Sequence[Face]) -> list[Chapter]:
     chapters: dict[str, list[Block]] = {}
+    # Boards of one kind often share their tracks, which are then told only once.
+    told: set[tuple[Line, ...]] = set()
     for face in faces:
+        parts = tuple(_parts(face))
+        if face.layout != "wonder":
+            parts = () if parts in told else parts
+            told.add(parts)
         blocks = chapters.setdefault(back.label(face), [])
         emblem = (Sign("card", colour=face.colour or face.deck),) if face.layout == "card" else ()
         facts = (Span(f" {_facts(face)}", "em"),) if _facts(face) else ()
-        blocks += [Line((*line(face.text, face.title).spans, *facts), emblem), *_parts(face)]
+        blocks += [Line((*line(face.text, face.title).spans, *facts), emblem), *parts]
     return [Chapter(title, blocks) for title, blocks in chapters.items()]
 
 

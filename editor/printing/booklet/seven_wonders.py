@@ -42,6 +42,17 @@ def tell(figures: Figures) -> Parts:
     }
 
 
+def conclude(figures: Figures) -> Parts:
+    """What comes after all that packs add to a chapter."""
+    end = figures.tell(
+        lambda game: say("The game ends after Age {age}.", age=roman(game.ask("last_age")))
+    )
+    winner = say("The highest total wins. A tie goes to the player with the most coins.")
+    standing = figures.program.standing.amendments
+    others_win = any(each.rule.name == "winners" for each in standing)
+    return {Part.AGE_END: [line(end)], Part.SCORING: [] if others_win else [line(winner)]}
+
+
 def row_signs(figures: Figures | None, row: Piece) -> Signs:
     """What stands for a row of the score pad."""
     if figures is None:
@@ -221,11 +232,6 @@ def _age_end(figures: Figures) -> Iterator[Block]:
     )
     yield line(figures.tell(partial(_victory, figures)))
     yield line(figures.tell(partial(_defeat, figures)))
-    yield line(
-        figures.tell(
-            lambda game: say("The game ends after Age {age}.", age=roman(game.ask("last_age")))
-        )
-    )
 
 
 def _victory(figures: Figures, game: Game) -> str:
@@ -246,7 +252,6 @@ def _scoring(figures: Figures) -> Iterator[Block]:
     for row in program.core(program.kinds, "row").pieces:
         if sentences := list(filter(None, _row(figures, row))):
             yield line(" ".join(sentences), name(row), row_signs(figures, row))
-    yield line(say("The highest total wins. A tie goes to the player with the most coins."))
 
 
 def _row(figures: Figures, row: Piece) -> Iterator[str]:

@@ -8,11 +8,11 @@ from html import escape
 from typing import Literal, NamedTuple
 
 from wondersmith.dsl.errors import Place
-from wondersmith.editor.printing import lettering
+from wondersmith.editor.printing import text_layout
 from wondersmith.editor.printing.artwork import art
-from wondersmith.editor.printing.lettering import Block, Paragraph, Style
 from wondersmith.editor.printing.palette import INK, STANDARD, Palette
 from wondersmith.editor.printing.pictures import Picture
+from wondersmith.editor.printing.text_layout import Block, Paragraph, Style
 
 #: How far every background runs past the cut.
 BLEED = 3.0
@@ -82,7 +82,7 @@ class Drawing:
 
 
 def as_text(text: str) -> str:
-    return escape(lettering.printable(text))
+    return escape(text_layout.printable(text))
 
 
 def _numbers(*values: float) -> str:
@@ -128,7 +128,7 @@ class Canvas:
 
     def finish(self, title: str, description: str = "") -> Drawing:
         if self._missing:
-            self.warn(lettering.lacking(self._missing))
+            self.warn(text_layout.missing_letters_message(self._missing))
         warnings = tuple(dict.fromkeys(self._warnings))
         body = "".join(self._body)
         return Drawing(
@@ -234,23 +234,23 @@ class Canvas:
         align: Align = "centre",
     ) -> None:
         """One line whose capitals are centred on the height `y`."""
-        text = lettering.printable(text).replace("\n", " ")
+        text = text_layout.printable(text).replace("\n", " ")
         if not text.strip():
             return
-        self._missing += lettering.missing(text, style)
-        x -= lettering.width(text, style, size) * _SHIFT[align]
-        y += size * lettering.CAP_HEIGHT / 2
+        self._missing += text_layout.missing(text, style)
+        x -= text_layout.width(text, style, size) * _SHIFT[align]
+        y += size * text_layout.CAP_HEIGHT / 2
         if self._live_text:
             where = _attributes({"x": x, "y": y, "font_size": size, "fill": fill})
-            font = f" font-family=\"'{lettering.FAMILY}'\"{_FONT_ATTRIBUTES[style]}"
+            font = f" font-family=\"'{text_layout.FAMILY}'\"{_FONT_ATTRIBUTES[style]}"
             self._body.append(f"<text{where}{font}>{escape(text)}</text>")
             return
-        scale = size / lettering.UNITS_PER_EM
+        scale = size / text_layout.UNITS_PER_EM
         with self.group(
             transform=f"translate({_numbers(x, y)}) scale({scale:.4g} {-scale:.4g})", fill=fill
         ):
-            for glyph, across, up in lettering.shape(text, style).glyphs:
-                if outline := lettering.outline(glyph, style):
+            for glyph, across, up in text_layout.shape(text, style).glyphs:
+                if outline := text_layout.outline(glyph, style):
                     name = f"{style[0]}{glyph}"
                     self._definitions[name] = f'<path id="{name}" d="{outline}"/>'
                     lift = f' y="{up}"' if up else ""
@@ -264,7 +264,7 @@ class Canvas:
             self.warn(f"{what} does not fit, even in small type, and is cut short. Shorten it.")
         top = box.y + (box.height - block.height) / 2
         for text, style, size, drop in block.lines:
-            middle = top + drop - size * lettering.CAP_HEIGHT / 2
+            middle = top + drop - size * text_layout.CAP_HEIGHT / 2
             self.text(text, box.x + box.width * _SHIFT[align], middle, size, fill, style, align)
 
     def write(
@@ -277,6 +277,6 @@ class Canvas:
         align: Align = "centre",
     ) -> None:
         """Text that wraps in `box`, shrinks if it must, and then warns."""
-        smallest = min(size, lettering.SMALLEST)
-        block = lettering.fit(paragraphs, box.width, box.height, size, smallest)
+        smallest = min(size, text_layout.SMALLEST)
+        block = text_layout.fit(paragraphs, box.width, box.height, size, smallest)
         self.block(block, box, what, fill, align)

@@ -16,8 +16,7 @@ from wondersmith.editor.printing import reading, selection
 from wondersmith.editor.printing.booklet import composing
 from wondersmith.editor.printing.face import Face
 from wondersmith.editor.printing.formats import gallery, images, pdf, tabletop
-from wondersmith.editor.printing.formats.files import Files
-from wondersmith.editor.printing.formats.job import Job, Options, slug
+from wondersmith.editor.printing.formats.job import Files, Job, Options, slug
 from wondersmith.editor.printing.styling import styling
 
 Format = Literal["pdf", "png", "svg", "tts", "html"]

@@ -16,8 +16,8 @@ from PIL import Image, ImageOps
 from wondersmith.dsl.errors import Place
 from wondersmith.dsl.storage.files import read_bytes
 from wondersmith.editor.printing import artwork, pictures
-from wondersmith.editor.printing.lettering import FONTS
 from wondersmith.editor.printing.pictures import UnusableError
+from wondersmith.editor.printing.text_layout import FONTS
 
 SUFFIXES = (".svg", ".png")
 MOST_SVG_BYTES = 1_000_000
@@ -45,7 +45,7 @@ def is_file_name(name: str) -> bool:
 
 def load_icon(folder: Path | None, name: str, place: Place) -> artwork.Art:
     """The icon in the pack's file `name`. Raises WondersmithError."""
-    with pictures.blaming("icon", name, place):
+    with pictures.reported_at("icon", name, place):
         icon = _load(*pictures.locate(folder, name))
         if isinstance(icon, str):
             raise UnusableError(icon)
@@ -54,7 +54,7 @@ def load_icon(folder: Path | None, name: str, place: Place) -> artwork.Art:
 
 def icon_from(name: str, data: bytes) -> artwork.Art:
     """The icon in a file that is not yet saved. Raises WondersmithError."""
-    with pictures.blaming("icon", name, Place("")):
+    with pictures.reported_at("icon", name, Place("")):
         return _icon(name, data)
 
 

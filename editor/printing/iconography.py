@@ -32,7 +32,7 @@ _MODIFIED = ("buy", "chain", "fleet", "naval", "stage")
 _PLACES = ("far-left", "left", "me", "right", "far-right")
 
 
-class Iconographer:
+class IconChooser:
     """Gives no signs for an effect that icons cannot tell truthfully: its sentence then shows."""
 
     def __init__(self, program: Program) -> None:

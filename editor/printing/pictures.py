@@ -38,13 +38,13 @@ class Picture:
     pixels: int = field(compare=False)
 
     def jpeg(self) -> bytes:
-        with blaming("picture", self.path.name, Place(str(self.path))):
+        with reported_at("picture", self.path.name, Place(str(self.path))):
             return _prepare(self.path, self.version, self.pixels)
 
 
 def find_picture(folder: Path | None, name: str, place: Place, pixels: int) -> Picture:
     """The picture `name`, to be drawn with at most `pixels` on its longer side."""
-    with blaming("picture", name, place):
+    with reported_at("picture", name, place):
         return _checked(*locate(folder, name), pixels)
 
 
@@ -60,7 +60,7 @@ def origin(program: Program, piece: Piece, name: str) -> tuple[Path | None, Plac
 
 
 @contextmanager
-def blaming(what: str, name: str, place: Place) -> Iterator[None]:
+def reported_at(what: str, name: str, place: Place) -> Iterator[None]:
     """Report whatever goes wrong with a file as a fault of the line that names it."""
     try:
         yield

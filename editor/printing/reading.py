@@ -12,9 +12,9 @@ from wondersmith.dsl.program.behaviour import Printed
 from wondersmith.dsl.program.pieces import Field, Piece
 from wondersmith.dsl.program.program import Program
 from wondersmith.dsl.text import phrases, wording
-from wondersmith.editor.printing.assembling import Assembler
+from wondersmith.editor.printing.compound_faces import CompoundReader
 from wondersmith.editor.printing.face import Effect, Face, Layout, Link, Sign
-from wondersmith.editor.printing.iconography import Iconographer
+from wondersmith.editor.printing.iconography import IconChooser
 from wondersmith.editor.printing.pictures import Picture, find_picture, origin
 from wondersmith.editor.printing.styling import styling
 
@@ -71,9 +71,9 @@ def _worth_printing(field: Field, value: object) -> bool:
 
 
 def read(program: Program, piece: Piece) -> Face:
-    icons = Iconographer(program)
+    icons = IconChooser(program)
     alone = partial(_read, program, icons)
-    face = Assembler(program, icons, alone).complete(piece, alone(piece))
+    face = CompoundReader(program, icons, alone).complete(piece, alone(piece))
     palette, faults = styling(program)
     looks = (fault for name in (face.colour, face.deck) for fault in faults.get(name, ()))
     return replace(
@@ -81,7 +81,7 @@ def read(program: Program, piece: Piece) -> Face:
     )
 
 
-def _read(program: Program, icons: Iconographer, piece: Piece) -> Face:
+def _read(program: Program, icons: IconChooser, piece: Piece) -> Face:
     fields = _Fields(piece)
     layout = _layout(piece)
     carded = layout in ("card", "island", "project")
@@ -140,7 +140,7 @@ def _unworded(lines: list[Printed]) -> Iterator[Diagnostic]:
             yield from _unworded(line.children)
 
 
-def _effect(icons: Iconographer, line: Printed) -> Effect:
+def _effect(icons: IconChooser, line: Printed) -> Effect:
     return Effect(wording.sentence(line), icons.effect(line), getattr(line.subject, "name", ""))
 
 

@@ -42,11 +42,11 @@ def building_for(name: str, hints: Sequence[str]) -> Art:
     first = ["island"] if "island" in hints else []
     for word in (*first, *words, *hints, "blue"):
         if suited := [building for building in buildings() if word in building.also]:
-            return suited[int(_chance(name).random() * len(suited))]
+            return suited[int(_seeded_random(name).random() * len(suited))]
     raise AssertionError("the art has no building for 'blue'")
 
 
-def _chance(name: str) -> random.Random:
+def _seeded_random(name: str) -> random.Random:
     return random.Random(name.encode(errors="replace"))
 
 
@@ -60,7 +60,7 @@ def paint(
     accent: str,
 ) -> None:
     """Fill `box` with a landscape whose building stands in `stage`, a part left uncovered."""
-    chance = _chance(name)
+    chance = _seeded_random(name)
     building = building_for(name, hints)
     afloat = not {"sea", "island"}.isdisjoint(building.also)
     scale = min(stage.height * 0.84 / _TALL, stage.width / _WIDE)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from wondersmith.dsl.errors import did_you_mean, fault
 from wondersmith.dsl.program.pieces import Pack, Piece, fold
 from wondersmith.dsl.program.program import Program
-from wondersmith.editor.printing.assembling import PRINTED_ON
+from wondersmith.editor.printing.compound_faces import PRINTED_ON
 from wondersmith.editor.printing.face import Effect, Face
 from wondersmith.editor.printing.layouts.back import label
 from wondersmith.editor.printing.reading import read

@@ -16,7 +16,7 @@ from wondersmith.dsl.program.pieces import Pack
 from wondersmith.dsl.program.program import Program
 from wondersmith.dsl.text.english import capitalised
 from wondersmith.dsl.text.messages import PLACEHOLDER, say, say_text
-from wondersmith.editor.printing import lettering, selection
+from wondersmith.editor.printing import selection, text_layout
 from wondersmith.editor.printing.booklet import contents, house_rules, prose, seven_wonders, tokens
 from wondersmith.editor.printing.booklet.document import (
     Block,
@@ -63,9 +63,9 @@ def compose(program: Program, faces: Sequence[Face]) -> Booklet:
     """The booklet of the packs that `selection.boxed` gives. `faces` are all their pieces."""
     packs = selection.boxed(program)
     needed = [pack for pack in program.packs[1:] if pack not in packs]
-    rules = _tell(program, packs)
+    rules = _describe(program, packs)
     official = tuple(pack.name for pack in needed if pack.built_in)
-    usual = _tell(_load(official), []) if official else _Rules()
+    usual = _describe(_load(official), []) if official else _Rules()
     parts = {
         part: [_marked(block, usual.parts.get(part, [])) for block in blocks]
         if official
@@ -117,20 +117,20 @@ def _load(names: tuple[str, ...]) -> Program:
     return load(*names)
 
 
-def _tell(program: Program, boxed: Sequence[Pack]) -> _Rules:
+def _describe(program: Program, boxed: Sequence[Pack]) -> _Rules:
     rules = _Rules()
     if is_seven_wonders(program):
-        _tell_seven_wonders(program, rules)
+        _describe_seven_wonders(program, rules)
     # Packs that share a folder share its prose, which is told once.
-    tellers = {pack.folder: pack for pack in program.packs[1:]}
+    prose_owners = {pack.folder: pack for pack in program.packs[1:]}
     for pack in program.packs[1:]:
         if pack.built_in and pack.name == "base":
             continue
         own = prose.read(pack)
-        parts, warnings = house_rules.tell(program, pack, own)
+        parts, warnings = house_rules.describe(program, pack, own)
         rules.add(parts)
         rules.warnings += warnings
-        if tellers[pack.folder] is pack:
+        if prose_owners[pack.folder] is pack:
             if pack not in boxed:
                 own.parts.pop(Part.INTRODUCTION, None)
             rules.add({k: [_filled(b, rules) for b in v] for k, v in own.parts.items()})
@@ -139,12 +139,12 @@ def _tell(program: Program, boxed: Sequence[Pack]) -> _Rules:
     return rules
 
 
-def _tell_seven_wonders(program: Program, rules: _Rules) -> None:
+def _describe_seven_wonders(program: Program, rules: _Rules) -> None:
     place, cause = program.targets[-1].place, ""
     if program.playable_counts:
         try:
             figures = Figures(program)
-            rules.parts, rules.tokens = seven_wonders.tell(figures), tokens.supply(figures)
+            rules.parts, rules.tokens = seven_wonders.describe(figures), tokens.supply(figures)
             rules.figures = figures
             return
         except WondersmithError as error:
@@ -217,7 +217,7 @@ def _credits(packs: Sequence[Pack]) -> Iterator[Block]:
 
 def _missing_letters(booklet: Booklet, place: Place) -> Iterator[Diagnostic]:
     prose = (b.text for c in booklet.rules for b in c.blocks if isinstance(b, Line | Heading))
-    letters = " ".join(dict.fromkeys(lettering.printable("".join(prose)).replace("\n", "")))
-    if missing := lettering.missing(letters, "Regular"):
-        message = f"The booklet: {lettering.lacking(missing)}"
+    letters = " ".join(dict.fromkeys(text_layout.printable("".join(prose)).replace("\n", "")))
+    if missing := text_layout.missing(letters, "Regular"):
+        message = f"The booklet: {text_layout.missing_letters_message(missing)}"
         yield Diagnostic("booklet", message, place, "warning")

@@ -8,7 +8,7 @@ from wondersmith.dsl.program.program import Program
 from wondersmith.dsl.text.messages import say, say_list, say_name, say_text
 from wondersmith.editor.printing.booklet.document import Block, Chapter, Line, Span, Table, line
 from wondersmith.editor.printing.face import Face, Sign, roman
-from wondersmith.editor.printing.layouts import back, ornament, two_sided
+from wondersmith.editor.printing.layouts import back, decoration, two_sided
 
 
 def needs(program: Program, needed: Sequence[Pack]) -> Iterator[Block]:
@@ -91,7 +91,7 @@ def _facts(face: Face) -> str:
         *(f"{note}." for note in face.notes),
         face.any_order and say("The stages may be built in any order."),
         marks and say("Players: {marks}.", marks=marks),
-        (caveat := ornament.caveat(face)) and f"{caveat}.",
+        (caveat := decoration.caveat(face)) and f"{caveat}.",
     ]
     return " ".join(str(fact) for fact in facts if fact)
 

@@ -42,7 +42,7 @@ class Figures:
         """The different answers that the tables give."""
         return list(dict.fromkeys(map(question, self.tables.values())))
 
-    def tell(self, sentence: Callable[[Game], str]) -> str:
+    def describe(self, sentence: Callable[[Game], str]) -> str:
         """A sentence about a table. Where tables differ, each version says when it holds."""
         by_counts: dict[tuple[str, ...], list[int]] = {}
         for count in self.counts:

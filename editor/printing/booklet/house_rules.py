@@ -47,7 +47,7 @@ class _Rule(NamedTuple):
     line: tree.Line
 
 
-def tell(program: Program, pack: Pack, prose: Prose) -> tuple[Parts, list[Diagnostic]]:
+def describe(program: Program, pack: Pack, prose: Prose) -> tuple[Parts, list[Diagnostic]]:
     printed = {each.line: each for each in program.standing.printed}
     rules = list(_rules(program, pack))
     parts: Parts = {}

@@ -30,7 +30,7 @@ _ROWS = {
 }
 
 
-def tell(figures: Figures) -> Parts:
+def describe(figures: Figures) -> Parts:
     return {
         Part.SETUP: [*_setup(figures)],
         Part.AGE_START: [*_age_start(figures)],
@@ -44,7 +44,7 @@ def tell(figures: Figures) -> Parts:
 
 def conclude(figures: Figures) -> Parts:
     """What comes after all that packs add to a chapter."""
-    end = figures.tell(
+    end = figures.describe(
         lambda game: say("The game ends after Age {age}.", age=roman(game.ask("last_age")))
     )
     winner = say("The highest total wins. A tie goes to the player with the most coins.")
@@ -86,7 +86,7 @@ def _setup(figures: Figures) -> Iterator[Block]:
     extra = sum(deck["extra_coins"] for deck in figures.words("deck"))
     yield line(say("Deal each player a wonder board at random, with a random side up."))
     yield line(
-        figures.tell(
+        figures.describe(
             lambda game: say("Each player takes {n} coin(s).", n=game.ask("coins", 0) + extra)
         )
     )
@@ -170,9 +170,9 @@ def _age_start(figures: Figures) -> Iterator[Block]:
         yield line(when, name(deck), _card(deck))
         yield line(say("Recruit it: pay its cost, and lay it face up in your city."), marker="•")
         yield line(say("Or build your next wonder stage with it, at the stage's cost."), marker="•")
-        yield line(figures.tell(_or_discard), marker="•")
+        yield line(figures.describe(_or_discard), marker="•")
     yield line(
-        figures.tell(
+        figures.describe(
             lambda game: say("Deal each player {n} card(s) of the Age.", n=game.ask("hand_size"))
         )
     )
@@ -187,7 +187,9 @@ def _or_discard(game: Game) -> str:
 
 
 def _turn(figures: Figures) -> Iterator[Block]:
-    yield line(figures.tell(lambda game: say("An Age has {n} turn(s).", n=game.ask("last_turn"))))
+    yield line(
+        figures.describe(lambda game: say("An Age has {n} turn(s).", n=game.ask("last_turn")))
+    )
     yield line(say("Everybody chooses a card of their hand in secret. Reveal them together."))
     yield line(
         say(
@@ -197,7 +199,7 @@ def _turn(figures: Figures) -> Iterator[Block]:
         marker="•",
     )
     yield line(say("Or build your next wonder stage with it, at the stage's cost."), marker="•")
-    yield line(figures.tell(_or_discard), marker="•")
+    yield line(figures.describe(_or_discard), marker="•")
     yield line(
         say(
             "A cost is paid from what your city produces, which is never used up. What you lack you"
@@ -206,9 +208,9 @@ def _turn(figures: Figures) -> Iterator[Block]:
             colours=say_list(say_name(c.name) for c in figures.words("colour") if c["for_sale"]),
         )
     )
-    yield line(figures.tell(partial(_price, figures)))
+    yield line(figures.describe(partial(_price, figures)))
     yield line(say("Cards take effect once all are placed. Coins are lost after all gains."))
-    yield line(figures.tell(_passing))
+    yield line(figures.describe(_passing))
 
 
 def _price(figures: Figures, game: Game) -> str:
@@ -230,8 +232,8 @@ def _age_end(figures: Figures) -> Iterator[Block]:
             " and the weaker a defeat token. If they are equal, neither takes one."
         )
     )
-    yield line(figures.tell(partial(_victory, figures)))
-    yield line(figures.tell(partial(_defeat, figures)))
+    yield line(figures.describe(partial(_victory, figures)))
+    yield line(figures.describe(partial(_defeat, figures)))
 
 
 def _victory(figures: Figures, game: Game) -> str:
@@ -265,7 +267,7 @@ def _row(figures: Figures, row: Piece) -> Iterator[str]:
             yield say("Add up the points of the stages that you have built.")
         case "science":
             yield say("For each kind of symbol, score the number that you have, times itself.")
-            yield figures.tell(_sets)
+            yield figures.describe(_sets)
     scoring = {
         piece.get("colour") or piece.get("deck")
         for piece in figures.program.pieces
@@ -313,11 +315,11 @@ def _aid(figures: Figures) -> Iterator[Line]:
     rows: dict[str, Callable[[Game], str]]
     rows = {"cards": hands, "build": play, "buy": price, "pass": passing, "shield": conflict}
     for icon, sentence in rows.items():
-        yield line(figures.tell(sentence), signs=(Sign(icon),))
+        yield line(figures.describe(sentence), signs=(Sign(icon),))
     yield from tokens.reminders(figures)
     yield line(say("Score 1 point for every 3 coins."), signs=(Sign("coin"),))
     yield line(
-        figures.tell(
+        figures.describe(
             lambda game: say(
                 "Each symbol's number squared, and {n} for each set.",
                 n=game.ask("set_value"),

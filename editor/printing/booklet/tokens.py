@@ -9,14 +9,14 @@ from wondersmith.dsl.text.messages import say, say_text
 from wondersmith.editor.printing.booklet.document import Line, line
 from wondersmith.editor.printing.booklet.figures import Figures, name, signed
 from wondersmith.editor.printing.face import Face, Sign, Signs
-from wondersmith.editor.printing.iconography import Iconographer
+from wondersmith.editor.printing.iconography import IconChooser
 
 #: How many of a designer's own token are printed for each seat, unless it says.
 _OWN_PER_SEAT = 4
 
 
 def signs(program: Program, word: Piece) -> Signs:
-    return Iconographer(program).word(word)
+    return IconChooser(program).word(word)
 
 
 def _own(figures: Figures) -> list[Piece]:
@@ -67,7 +67,7 @@ def _needs(figures: Figures) -> Iterator[tuple[str, Signs, str, int]]:
 def rules(figures: Figures) -> Iterator[Line]:
     if figures.has_debt:
         worth = say("Each scores −1 point, and cannot be paid off.")
-        choice = figures.tell(
+        choice = figures.describe(
             lambda game: (
                 say(
                     "When you must lose coins, pay as many of them as you choose, and take a debt"

@@ -20,7 +20,7 @@ from wondersmith.editor.printing.face import Signs
 from wondersmith.editor.printing.formats import pdf_joining, render
 from wondersmith.editor.printing.formats.job import Job
 from wondersmith.editor.printing.layouts.signs import draw_signs, width_of
-from wondersmith.editor.printing.lettering import printable
+from wondersmith.editor.printing.text_layout import printable
 
 _TEMPLATE = Path(__file__).with_name("booklet.typ")
 # Millimetres.

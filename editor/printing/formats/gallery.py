@@ -9,7 +9,7 @@ from wondersmith.editor.printing.canvas import Drawing, as_text
 from wondersmith.editor.printing.face import Face
 from wondersmith.editor.printing.formats import booklet_pages
 from wondersmith.editor.printing.formats.job import Job
-from wondersmith.editor.printing.layouts import back, ornament
+from wondersmith.editor.printing.layouts import back, decoration
 
 _STYLE = Path(__file__).with_name("gallery.css")
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
@@ -86,7 +86,7 @@ class _Page:
             face.price and say("Costs {cost}.", cost=face.price),
             chain and say("Free with {cards}.", cards=chain),
             *face.notes,
-            ornament.caveat(face),
+            decoration.caveat(face),
         ]
         caption = "".join(f"<p>{as_text(line)}</p>" for line in lines if line) + _parts(face)
         wide = ' class="wide"' if drawing.width > drawing.height else ""

@@ -1,16 +1,19 @@
-"""What every format starts from: the faces to draw, the options, and the warnings met so far."""
+"""What every format starts from: the faces to draw, the options, and what is written so far."""
 
 import re
+import shutil
+import tempfile
 import unicodedata
-from collections.abc import Mapping
+import weakref
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from pathlib import Path
+from typing import BinaryIO, Literal
 
 from wondersmith.dsl.errors import Diagnostic, Place, fault
 from wondersmith.editor.printing.booklet.document import Booklet, Chapter
 from wondersmith.editor.printing.canvas import Drawing
 from wondersmith.editor.printing.face import Effect, Face
-from wondersmith.editor.printing.formats.files import Files
 from wondersmith.editor.printing.layouts import BOARD, Look, draw_back, draw_front
 from wondersmith.editor.printing.palette import STANDARD, Palette
 
@@ -50,6 +53,40 @@ class Options:
             raise fault("option", "A board is 180 to 400 mm wide, and 80 to 200 mm tall.")
         if not 30 <= self.dpi <= 600:
             raise fault("option", "The resolution must be from 30 to 600 dpi.")
+
+
+class Files(Mapping[str, bytes]):
+    """Files by name, in a temporary folder that lasts as long as this object.
+
+    Thousands of pictures would not fit in memory.
+    """
+
+    def __init__(self) -> None:
+        self._folder = Path(tempfile.mkdtemp(prefix="wondersmith-"))
+        self._paths: dict[str, Path] = {}
+        weakref.finalize(self, shutil.rmtree, self._folder, ignore_errors=True)
+
+    def path(self, name: str) -> Path:
+        """Where the file is kept. Asking gives it its place in the order."""
+        return self._paths.setdefault(name, self._folder / str(len(self._paths)))
+
+    def create(self, name: str) -> BinaryIO:
+        return self.path(name).open("wb")
+
+    def __setitem__(self, name: str, data: bytes) -> None:
+        self.path(name).write_bytes(data)
+
+    def __getitem__(self, name: str) -> bytes:
+        return self._paths[name].read_bytes()
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._paths
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._paths)
+
+    def __len__(self) -> int:
+        return len(self._paths)
 
 
 @dataclass

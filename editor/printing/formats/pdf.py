@@ -12,8 +12,8 @@ from wondersmith.editor.printing.formats import booklet_pages, pdf_joining
 from wondersmith.editor.printing.formats.job import Job
 from wondersmith.editor.printing.formats.render import to_pdf
 from wondersmith.editor.printing.layouts import legend, size_of, two_sided
-from wondersmith.editor.printing.lettering import Paragraph, fit, printable
 from wondersmith.editor.printing.palette import FAINT
+from wondersmith.editor.printing.text_layout import Paragraph, fit, printable
 
 _BYTES_AT_ONCE = 500_000
 _MARGIN = 4.5

@@ -7,7 +7,7 @@ from typing import Any
 
 import typst
 
-from wondersmith.editor.printing.lettering import FONTS
+from wondersmith.editor.printing.text_layout import FONTS
 
 _PAGES = b"""
 #set document(date: none)

@@ -1,12 +1,12 @@
 """The layout of the player aid: a card of short reminders, each beside its icon."""
 
-from wondersmith.editor.printing import lettering
+from wondersmith.editor.printing import text_layout
 from wondersmith.editor.printing.canvas import Box, Canvas
 from wondersmith.editor.printing.face import Face
-from wondersmith.editor.printing.layouts import ornament
+from wondersmith.editor.printing.layouts import decoration
 from wondersmith.editor.printing.layouts.signs import draw_signs
-from wondersmith.editor.printing.lettering import Block, Paragraph
 from wondersmith.editor.printing.palette import BRONZE, SAND
+from wondersmith.editor.printing.text_layout import Block, Paragraph
 
 _MARGIN = 3.5
 _ICON = 6.4
@@ -15,9 +15,9 @@ _SIZES = (3.1, 2.9, 2.7, 2.5, 2.3)
 
 
 def draw(canvas: Canvas, face: Face) -> None:
-    ornament.paper(canvas, canvas.box)
+    decoration.background(canvas, canvas.box)
     strip, rest = canvas.box.split(11)
-    ink = ornament.title_strip(canvas, strip, BRONZE)
+    ink = decoration.title_strip(canvas, strip, BRONZE)
     canvas.write([Paragraph(face.title, "Bold")], Box(4, 3, 57, 7), 4.7, "The name", ink)
     body, foot = rest.inset(_MARGIN, 1).split(rest.height - 7.5)
     words = Box(body.x + _ICON + 1.6, body.y, body.width - _ICON - 1.6, body.height)
@@ -33,7 +33,7 @@ def draw(canvas: Canvas, face: Face) -> None:
         else:
             canvas.circle(*icon.centre, 0.8, BRONZE.main)
         canvas.block(block, box, "A line", align="left")
-    ornament.small_print(canvas, face, foot._replace(height=3))
+    decoration.small_print(canvas, face, foot._replace(height=3))
 
 
 def _height(block: Block) -> float:
@@ -44,7 +44,7 @@ def _fitted(canvas: Canvas, rows: list[Face], box: Box) -> list[tuple[Face, Bloc
     """The rows in the largest type that fits. Then the usual rules make way for the new ones."""
     while True:
         for size in _SIZES:
-            blocks = [lettering.fit([Paragraph(r.text)], *box[2:], size, size) for r in rows]
+            blocks = [text_layout.fit([Paragraph(r.text)], *box[2:], size, size) for r in rows]
             if sum(map(_height, blocks)) <= box.height:
                 return list(zip(rows, blocks, strict=True))
         usual = [row for row in rows if row.kind == "usual"]

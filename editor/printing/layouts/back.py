@@ -3,10 +3,10 @@
 from wondersmith.dsl.text.messages import say, say_name
 from wondersmith.editor.printing.canvas import BLEED, Box, Canvas
 from wondersmith.editor.printing.face import Face, roman
-from wondersmith.editor.printing.layouts import ornament
-from wondersmith.editor.printing.lettering import Paragraph
+from wondersmith.editor.printing.layouts import decoration
 from wondersmith.editor.printing.palette import BRONZE, GOLD, PAPER, SEA, WHITE, Hue, mix
 from wondersmith.editor.printing.pictures import Picture
+from wondersmith.editor.printing.text_layout import Paragraph
 
 AGES = {1: Hue("#a5672f"), 2: Hue("#3f6f95"), 3: Hue("#6b4483")}
 _ISLANDS = {1: Hue("#2a9a9a"), 2: SEA, 3: Hue("#1d5687")}
@@ -44,26 +44,26 @@ def draw(canvas: Canvas, face: Face) -> None:
         canvas.picture(own.back, whole.inset(-BLEED))
         if face.tier:
             canvas.circle(x, whole.bottom - 14, 7, BRONZE.dark, stroke=GOLD, stroke_width=0.5)
-            ornament.numeral(canvas, face.tier, x, whole.bottom - 14, 8, PAPER)
+            decoration.numeral(canvas, face.tier, x, whole.bottom - 14, 8, PAPER)
         return
     colour = Hue(own.back) if own.back and isinstance(own.back, str) else _paint(face, own)
     gilt = colour.main if canvas.low_ink else GOLD
-    ornament.paper(canvas, whole, colour.dark)
+    decoration.background(canvas, whole, colour.dark)
     # The frame keeps well inside the cut, since no printer lines up two sides exactly.
     frame = whole.inset(5)
     if not canvas.low_ink:
         canvas.rect(frame, mix(colour.main, colour.dark, 0.25), 2)
-        ornament.rays(canvas, frame, 0.07)
+        decoration.rays(canvas, frame, 0.07)
     canvas.rect(frame, "none", 2, stroke=gilt, stroke_width=0.5)
     for top in (frame.y + BLEED, frame.bottom - BLEED - 4):
-        ornament.meander(canvas, Box(frame.x + 5, top, frame.width - 10, 4), gilt)
+        decoration.meander(canvas, Box(frame.x + 5, top, frame.width - 10, 4), gilt)
 
     field = WHITE if canvas.low_ink else colour.dark
     canvas.circle(x, y, 19.5, field, stroke=gilt, stroke_width=0.9)
     canvas.circle(x, y, 17.6, "none", stroke=gilt, stroke_width=0.25)
     ink = colour.dark if canvas.low_ink else PAPER
     if face.tier and face.layout not in ("island", "project"):
-        ornament.numeral(canvas, face.tier, x, y, 22, ink)
+        decoration.numeral(canvas, face.tier, x, y, 22, ink)
     elif face.deck:
         canvas.mark(own.mark, x, y, 18, ink)
     else:

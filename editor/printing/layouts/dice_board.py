@@ -7,10 +7,10 @@ from typing import NamedTuple
 from wondersmith.editor.printing import scenery
 from wondersmith.editor.printing.canvas import Box, Canvas
 from wondersmith.editor.printing.face import FINE_PRINT, Effect, Face, Sign
-from wondersmith.editor.printing.layouts import ornament
+from wondersmith.editor.printing.layouts import decoration
 from wondersmith.editor.printing.layouts.signs import draw_effects, draw_signs
-from wondersmith.editor.printing.lettering import Paragraph
 from wondersmith.editor.printing.palette import BRONZE, FAINT, GOLD, INK, PAPER, WHITE, Hue
+from wondersmith.editor.printing.text_layout import Paragraph
 
 _MARGIN, _GAP = 5.0, 2.0
 _HEADING = 5.6
@@ -29,14 +29,14 @@ class _Panel(NamedTuple):
 
 def draw(canvas: Canvas, face: Face) -> None:
     whole = canvas.box
-    ornament.paper(canvas, whole)
+    decoration.background(canvas, whole)
     scene, rest = whole.split(27)
     stage = Box(whole.width * 0.3, -1, whole.width * 0.4, scene.height + 3)
-    ornament.view(canvas, face, scene, stage, scenery.NOON, "#c2362c", ["blue"])
-    ornament.rule(canvas, rest, GOLD, 0.6)
-    ornament.heading(canvas, face, Box(_MARGIN, _MARGIN, 84, 17))
+    decoration.illustration(canvas, face, scene, stage, scenery.NOON, "#c2362c", ["blue"])
+    decoration.top_line(canvas, rest, GOLD, 0.6)
+    decoration.heading(canvas, face, Box(_MARGIN, _MARGIN, 84, 17))
 
-    key = ornament.at_most(canvas, _key(face), _KEY_COLUMNS * 5, "explanations of icons")
+    key = decoration.at_most(canvas, _key(face), _KEY_COLUMNS * 5, "explanations of icons")
     key_height = -(-len(key) // _KEY_COLUMNS) * _KEY_ROW
     rest = Box(_MARGIN, rest.y + 2.5, whole.width - 2 * _MARGIN, rest.height - 9)
     city, below = rest.split(rest.height - key_height - 1.5)
@@ -51,7 +51,7 @@ def draw(canvas: Canvas, face: Face) -> None:
         draw_signs(canvas, [effect.signs], cell._replace(width=15), 5.6)
         words = Box(cell.x + 16, cell.y, cell.width - 16, cell.height)
         canvas.write([Paragraph(effect.sentence)], words, 2.4, "The key", align="left")
-    ornament.small_print(canvas, face, Box(_MARGIN, rest.bottom, rest.width, 3))
+    decoration.small_print(canvas, face, Box(_MARGIN, rest.bottom, rest.width, 3))
 
 
 def _key(face: Face) -> list[Effect]:

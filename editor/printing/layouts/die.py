@@ -4,10 +4,10 @@ import math
 
 from wondersmith.editor.printing.canvas import Box, Canvas
 from wondersmith.editor.printing.face import Effect, Face
-from wondersmith.editor.printing.layouts import card, ornament
+from wondersmith.editor.printing.layouts import card, decoration
 from wondersmith.editor.printing.layouts.signs import draw_effects
-from wondersmith.editor.printing.lettering import Paragraph
 from wondersmith.editor.printing.palette import FAINT, INK, SAND, WHITE, Hue
+from wondersmith.editor.printing.text_layout import Paragraph
 
 _SIDE = 18.0
 _TAB = 3.0
@@ -18,14 +18,14 @@ _TURNS = {"n": 0, "e": 90, "s": 180, "w": 270}
 
 def draw(canvas: Canvas, face: Face) -> None:
     colour = canvas.hue(face.colour)
-    ornament.paper(canvas, canvas.box)
+    decoration.background(canvas, canvas.box)
     strip, rest = canvas.box.split(12)
-    ink = ornament.title_strip(canvas, strip, colour)
+    ink = decoration.title_strip(canvas, strip, colour)
     if colour.mark:
         canvas.mark(colour.mark, card.MARGIN + 2, 7, 3.8, ink)
     canvas.write([Paragraph(face.title, "Bold")], Box(9, 3, 47, 8), 4.7, "The name", ink)
 
-    sides = ornament.at_most(canvas, face.parts, 20, "faces")
+    sides = decoration.at_most(canvas, face.parts, 20, "faces")
     if len(sides) == len(_NET):
         left, top = rest.centre[0] - 1.5 * _SIDE, rest.y + _TAB + 2.5
         squares = [Box(left + x * _SIDE, top + y * _SIDE, _SIDE, _SIDE) for x, y in _NET]

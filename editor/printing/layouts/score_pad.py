@@ -2,10 +2,10 @@
 
 from wondersmith.editor.printing.canvas import Box, Canvas
 from wondersmith.editor.printing.face import Face, Sign
-from wondersmith.editor.printing.layouts import ornament
+from wondersmith.editor.printing.layouts import decoration
 from wondersmith.editor.printing.layouts.signs import draw_signs
-from wondersmith.editor.printing.lettering import Paragraph
 from wondersmith.editor.printing.palette import BRONZE, FAINT, INK, PAPER, SAND, WHITE
+from wondersmith.editor.printing.text_layout import Paragraph
 
 _LABEL = 32.0
 _TALLEST = 11.0
@@ -13,13 +13,13 @@ _TALLEST = 11.0
 
 def draw(canvas: Canvas, face: Face) -> None:
     # It is written on, and used up, so it takes little ink.
-    ornament.paper(canvas, canvas.box, WHITE)
+    decoration.background(canvas, canvas.box, WHITE)
     head, rest = canvas.box.inset(4).split(7)
     title = [Paragraph(face.title, "Bold")]
     canvas.write(title, head._replace(width=60), 4.6, "The name", BRONZE.dark, "left")
-    ornament.small_print(canvas, face, Box(head.x + 60, head.y, head.width - 60, head.height))
+    decoration.small_print(canvas, face, Box(head.x + 60, head.y, head.width - 60, head.height))
     names = Face("row", "Player", emblem=(Sign("player"),))
-    rows = [names, *ornament.at_most(canvas, face.parts, 18, "rows"), Face("row", "Total")]
+    rows = [names, *decoration.at_most(canvas, face.parts, 18, "rows"), Face("row", "Total")]
     grid = rest._replace(height=min(rest.height, len(rows) * _TALLEST))
     for index, (row, box) in enumerate(zip(rows, grid.rows(len(rows)), strict=True)):
         outer = index in (0, len(rows) - 1)

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from wondersmith.editor.printing import lettering
+from wondersmith.editor.printing import text_layout
 from wondersmith.editor.printing.artwork import art
 from wondersmith.editor.printing.canvas import Box, Canvas
 from wondersmith.editor.printing.face import Effect, Sign, Signs
-from wondersmith.editor.printing.lettering import Paragraph
 from wondersmith.editor.printing.palette import INK
+from wondersmith.editor.printing.text_layout import Paragraph
 
 # Lengths here are shares of an icon's height.
 _SMALL = 0.62
@@ -22,7 +22,7 @@ _SMALLEST = 3.2
 def width_of(sign: Sign) -> float:
     scale = _SMALL if sign.small else 1
     if not sign.icon:
-        return lettering.width(sign.text, "Bold", _TEXT) * scale + _GAP
+        return text_layout.width(sign.text, "Bold", _TEXT) * scale + _GAP
     return art(sign.icon).width * scale
 
 
@@ -41,12 +41,12 @@ def draw_sign(canvas: Canvas, sign: Sign, x: float, y: float, size: float, ink: 
         canvas.mark(colour.mark, *corner, size * 0.19, colour.text)
     if slot := icon.slot:
         text = sign.text or slot.blank
-        room = min(1, 0.95 / max(lettering.width(text, "Bold", 1), 0.1))
+        room = min(1, 0.95 / max(text_layout.width(text, "Bold", 1), 0.1))
         spot = x + (slot.x - 50) * size / 100, y + (slot.y - 50) * size / 100
         canvas.text(text, *spot, slot.size * size / 100 * room, slot.fill, "Bold")
     elif sign.text:
         corner = x + size * 0.3, y + size * 0.3
-        room = min(1, 1 / max(lettering.width(sign.text, "Bold", 1), 0.1))
+        room = min(1, 1 / max(text_layout.width(sign.text, "Bold", 1), 0.1))
         canvas.circle(*corner, size * 0.22, "#fff8e6", stroke=INK, stroke_width=size * 0.03)
         canvas.text(sign.text, *corner, size * 0.36 * room, INK, "Bold")
 
@@ -135,8 +135,8 @@ def draw_effects(
         draw_signs(canvas, groups, box, largest, ink)
     if words:
         size = min(3.8, largest / 3)
-        block = lettering.fit(
-            [Paragraph(words, "Bold")], *box[2:], size, min(size, lettering.SMALLEST)
+        block = text_layout.fit(
+            [Paragraph(words, "Bold")], *box[2:], size, min(size, text_layout.SMALLEST)
         )
         # Where the words are in full elsewhere on the face, trailing off here loses nothing.
         canvas.block(block._replace(cut=block.cut and not repeated), box, "The effect", ink)

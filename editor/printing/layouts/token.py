@@ -2,15 +2,15 @@
 
 from wondersmith.editor.printing.canvas import Box, Canvas
 from wondersmith.editor.printing.face import Face
-from wondersmith.editor.printing.layouts import ornament
+from wondersmith.editor.printing.layouts import decoration
 from wondersmith.editor.printing.layouts.signs import draw_signs
-from wondersmith.editor.printing.lettering import Paragraph
 from wondersmith.editor.printing.palette import BRONZE
+from wondersmith.editor.printing.text_layout import Paragraph
 
 
 def draw(canvas: Canvas, face: Face) -> None:
     colour = canvas.hue(face.colour, BRONZE)
-    ornament.paper(canvas, canvas.box, colour.pale)
+    decoration.background(canvas, canvas.box, colour.pale)
     frame = canvas.box.inset(1.2)
     canvas.rect(frame, "none", 2.5, stroke=colour.main, stroke_width=0.5)
     emblem, name = frame.inset(1).split(frame.height - 6.2)

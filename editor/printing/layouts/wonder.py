@@ -1,13 +1,13 @@
 """The layout of a wonder board: a wide view, with the stages along the edge that cards go under."""
 
 from wondersmith.dsl.text.messages import say, say_name
-from wondersmith.editor.printing import lettering, scenery
+from wondersmith.editor.printing import scenery, text_layout
 from wondersmith.editor.printing.canvas import Box, Canvas
 from wondersmith.editor.printing.face import Face
-from wondersmith.editor.printing.layouts import ornament
+from wondersmith.editor.printing.layouts import decoration
 from wondersmith.editor.printing.layouts.signs import draw_effects, draw_signs
-from wondersmith.editor.printing.lettering import Paragraph
 from wondersmith.editor.printing.palette import BRONZE, FAINT, GOLD, INK, SAND, WHITE
+from wondersmith.editor.printing.text_layout import Paragraph
 
 _MARGIN = 5.0
 _STAGE_WIDTH, _STAGE_HEIGHT = 70.0, 33.0
@@ -16,19 +16,19 @@ _LIGHTS = {"b": scenery.EVENING, "night": scenery.NIGHT}
 
 def draw(canvas: Canvas, face: Face) -> None:
     whole = canvas.box
-    ornament.paper(canvas, whole)
+    decoration.background(canvas, whole)
     scene, base = whole.split(whole.height - 22)
     stage = Box(0, 0, whole.width, whole.height - _STAGE_HEIGHT + 0.5)
     light = _LIGHTS.get(face.side.casefold(), scenery.NOON)
-    ornament.view(canvas, face, scene, stage, light, "#c2362c", ["blue"])
-    ink = ornament.title_strip(canvas, base, BRONZE)
+    decoration.illustration(canvas, face, scene, stage, light, "#c2362c", ["blue"])
+    ink = decoration.title_strip(canvas, base, BRONZE)
     if not canvas.low_ink:
-        key = ornament.to_edges(canvas, Box(0, base.y + 2, whole.width, 3.6))
-        ornament.meander(canvas, key, GOLD)
+        key = decoration.to_edges(canvas, Box(0, base.y + 2, whole.width, 3.6))
+        decoration.meander(canvas, key, GOLD)
     _start(canvas, face)
     _name(canvas, face)
 
-    stages = ornament.at_most(canvas, face.parts, int(whole.width / 30), "stages")
+    stages = decoration.at_most(canvas, face.parts, int(whole.width / 30), "stages")
     count = len(stages)
     gap = 8.0 if count < 4 else 3.0
     width = min(whole.width - 2 * _MARGIN, count * (_STAGE_WIDTH + gap) - gap)
@@ -39,7 +39,7 @@ def draw(canvas: Canvas, face: Face) -> None:
     if face.any_order:
         words = say("The stages may be built in any order.")
         canvas.text(words, row.x, foot.centre[1] + 0.2, 2.9, ink, "Bold", "left")
-    ornament.small_print(canvas, face, foot, ink)
+    decoration.small_print(canvas, face, foot, ink)
 
 
 def _start(canvas: Canvas, face: Face) -> None:
@@ -47,25 +47,27 @@ def _start(canvas: Canvas, face: Face) -> None:
     if not (face.effects or face.wording or face.notes):
         return
     signs = sum(len(effect.signs) or 3 for effect in face.effects)
-    words = ornament.prose(face)[:2]
+    words = decoration.prose(face)[:2]
     long = sum(len(paragraph.text) for paragraph in words) > 24
     width = min(66, max(60 if long else 30, 14 + 12 * signs))
-    text = lettering.fit(words, width - 5, 22, 3.1, lettering.SMALLEST)
+    text = text_layout.fit(words, width - 5, 22, 3.1, text_layout.SMALLEST)
     icons = 17 if face.effects else 1
     box = Box(_MARGIN, _MARGIN, width, icons + 4 + text.height)
-    ornament.plaque(canvas, box, 2.5)
+    decoration.plaque(canvas, box, 2.5)
     above, below = box.inset(2.5, 1.5).split(icons)
     draw_effects(canvas, [e for e in face.effects if e.signs], above.inset(0, 0.5), 15)
     canvas.block(text, below, "The text")
 
 
 def _name(canvas: Canvas, face: Face) -> None:
-    name = lettering.fit([Paragraph(say_name(face.name), "Bold")], 58, 12, 9, 3)
-    length = max((lettering.width(line.text, "Bold", line.size) for line in name.lines), default=0)
-    side = max(10, lettering.width(say_name(face.side), "Bold", 4.6) + 5) if face.side else 0
+    name = text_layout.fit([Paragraph(say_name(face.name), "Bold")], 58, 12, 9, 3)
+    length = max(
+        (text_layout.width(line.text, "Bold", line.size) for line in name.lines), default=0
+    )
+    side = max(10, text_layout.width(say_name(face.side), "Bold", 4.6) + 5) if face.side else 0
     width = length + side + 11
     box = Box(canvas.box.right - _MARGIN - width, _MARGIN, width, 14)
-    ornament.plaque(canvas, box, 2.5, BRONZE.dark)
+    decoration.plaque(canvas, box, 2.5, BRONZE.dark)
     canvas.rect(box.inset(0.9), "none", 1.8, stroke=GOLD, stroke_width=0.3)
     ink = INK if canvas.low_ink else WHITE
     canvas.block(name, Box(box.x + 5, box.y, length, box.height), "The name", ink)
@@ -74,15 +76,17 @@ def _name(canvas: Canvas, face: Face) -> None:
         canvas.rect(badge, WHITE if canvas.low_ink else GOLD, 1.4)
         canvas.text(say_name(face.side), *badge.centre, 4.6, INK, "Bold")
     if face.flavour:
-        flavour = lettering.fit([Paragraph(face.flavour, "It")], 56, 26, 3.2, lettering.SMALLEST)
+        flavour = text_layout.fit(
+            [Paragraph(face.flavour, "It")], 56, 26, 3.2, text_layout.SMALLEST
+        )
         note = Box(box.right - 61, box.bottom + 2, 61, flavour.height + 3)
-        ornament.plaque(canvas, note)
+        decoration.plaque(canvas, note)
         canvas.block(flavour, note, "The flavour text")
 
 
 def _stage(canvas: Canvas, stage: Face, number: int, box: Box) -> None:
     canvas.regions[stage.place] = box
-    ornament.plaque(canvas, box, 2.5)
+    decoration.plaque(canvas, box, 2.5)
     head, body = box.split(9.5)
     if not canvas.low_ink:
         with canvas.clipped(box.inset(0.1), 2.5):
@@ -101,7 +105,7 @@ def _stage(canvas: Canvas, stage: Face, number: int, box: Box) -> None:
     body = body.inset(2, 1)
     shown = [effect for effect in stage.effects if effect.signs]
     room = body.height - (11 if shown else 0)
-    text = lettering.fit(ornament.prose(stage), body.width, room, 2.9, lettering.SMALLEST)
+    text = text_layout.fit(decoration.prose(stage), body.width, room, 2.9, text_layout.SMALLEST)
     icons, words = body.split(body.height - text.height - 0.4 if shown else 0)
     draw_effects(canvas, shown, icons.inset(0, 0.5), 14.5)
     canvas.block(text, words, f"The text of stage {number}")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from wondersmith.editor.printing.lettering import Paragraph, fit, missing, width, wrap
+from wondersmith.editor.printing.text_layout import Paragraph, fit, missing, width, wrap
 
 SENTENCE = "Whenever a neighbour builds a red card, gain 2 coins."
 

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from wondersmith.dsl.text.messages import say, say_text
-from wondersmith.editor.printing import lettering, scenery
+from wondersmith.editor.printing import scenery, text_layout
 from wondersmith.editor.printing.canvas import BLEED, Box, Canvas
 from wondersmith.editor.printing.face import Face, roman
-from wondersmith.editor.printing.lettering import Paragraph
 from wondersmith.editor.printing.palette import FAINT, GOLD, INK, PAPER, WHITE, Hue
+from wondersmith.editor.printing.text_layout import Paragraph
 
 T = TypeVar("T")
 
@@ -23,11 +23,11 @@ def to_edges(canvas: Canvas, box: Box) -> Box:
     return Box(left, top, right - left, bottom - top)
 
 
-def paper(canvas: Canvas, box: Box, colour: str = PAPER) -> None:
+def background(canvas: Canvas, box: Box, colour: str = PAPER) -> None:
     canvas.rect(to_edges(canvas, box), WHITE if canvas.low_ink else colour)
 
 
-def rule(canvas: Canvas, box: Box, colour: str, weight: float = 0.4) -> None:
+def top_line(canvas: Canvas, box: Box, colour: str, weight: float = 0.4) -> None:
     """A line along the top of `box`."""
     wide = to_edges(canvas, box)
     canvas.path("M", wide.x, box.y, "H", wide.right, stroke=colour, stroke_width=weight)
@@ -72,12 +72,12 @@ def band(canvas: Canvas, box: Box, colour: Hue) -> str:
 
 
 def title_strip(canvas: Canvas, box: Box, colour: Hue) -> str:
-    """A dark strip with gilt edges. Gives the ink that reads on it."""
+    """A dark strip with gold edges. Gives the ink that reads on it."""
     if not canvas.low_ink:
         canvas.rect(to_edges(canvas, box), colour.dark)
     for edge in box.split(box.height):
         if 0 < edge.y < canvas.box.bottom:
-            rule(canvas, edge, colour.main if canvas.low_ink else GOLD)
+            top_line(canvas, edge, colour.main if canvas.low_ink else GOLD)
     return colour.dark if canvas.low_ink else WHITE
 
 
@@ -89,16 +89,16 @@ def plaque(canvas: Canvas, box: Box, radius: float = 1.6, fill: str = PAPER) -> 
 
 
 def numeral(canvas: Canvas, number: int, x: float, y: float, size: float, ink: str) -> None:
-    """A Roman numeral between two bars, as masons cut them."""
-    size = min(size, 1.3 * size / lettering.width(roman(number), "Bold", 1))
+    """A Roman numeral between two bars."""
+    size = min(size, 1.3 * size / text_layout.width(roman(number), "Bold", 1))
     canvas.text(roman(number), x, y, size, ink, "Bold")
-    half = lettering.width(roman(number), "Bold", size) / 2 + size * 0.06
+    half = text_layout.width(roman(number), "Bold", size) / 2 + size * 0.06
     for edge in (-1, 1):
-        level = y + edge * size * lettering.CAP_HEIGHT / 2
+        level = y + edge * size * text_layout.CAP_HEIGHT / 2
         canvas.path("M", x - half, level, "h", 2 * half, stroke=ink, stroke_width=size * 0.08)
 
 
-def view(
+def illustration(
     canvas: Canvas,
     face: Face,
     box: Box,
@@ -141,7 +141,7 @@ def heading(canvas: Canvas, face: Face, box: Box) -> None:
     words = [*prose(face), Paragraph(say_text(face.provisional), "It", 0.9)]
     words = [paragraph._replace(scale=paragraph.scale * 0.42) for paragraph in words]
     box = box.inset(2.5, 1)
-    block = lettering.fit([Paragraph(face.title, "Bold"), *words], *box[2:], 7.5, 5)
+    block = text_layout.fit([Paragraph(face.title, "Bold"), *words], *box[2:], 7.5, 5)
     canvas.block(block, box, "The heading")
 
 
@@ -156,5 +156,5 @@ def caveat(face: Face) -> str:
 def small_print(canvas: Canvas, face: Face, box: Box, ink: str = FAINT) -> None:
     """Any caveat, then the pack's name and version, against the right of `box`."""
     text = " · ".join(filter(None, (caveat(face), face.stamp)))
-    block = lettering.fit([Paragraph(text)], box.width, box.height, 2.1, 1.7)
+    block = text_layout.fit([Paragraph(text)], box.width, box.height, 2.1, 1.7)
     canvas.block(block, box, "The pack's name", ink, "right")

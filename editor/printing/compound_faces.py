@@ -14,16 +14,14 @@ from wondersmith.dsl.program.program import Program
 from wondersmith.dsl.text.messages import say
 from wondersmith.dsl.text.phrases import bag_in_words
 from wondersmith.editor.printing.face import Effect, Face, Sign, Signs
-from wondersmith.editor.printing.iconography import Iconographer
+from wondersmith.editor.printing.iconography import IconChooser
 
 #: The kinds that are printed on every piece of a kind.
 PRINTED_ON = {"bonus": "board", "building": "board", "fleet": "shipyard"}
 
 
-class Assembler:
-    def __init__(
-        self, program: Program, icons: Iconographer, read: Callable[[Piece], Face]
-    ) -> None:
+class CompoundReader:
+    def __init__(self, program: Program, icons: IconChooser, read: Callable[[Piece], Face]) -> None:
         self._program, self._icons, self._read = program, icons, read
 
     def complete(self, piece: Piece, face: Face) -> Face:
@@ -108,7 +106,7 @@ class Assembler:
 
     def _shipyard(self, shipyard: Piece, face: Face) -> Face:
         """What a space does is written on its fleet, and what it costs on the shipyard's track."""
-        lanes = []
+        tracks = []
         for fleet in self._every("fleet"):
             costs = [
                 track[name]
@@ -122,8 +120,10 @@ class Assembler:
                 for space, cost in priced
             )
             emblem = (Sign("stage"),) if shipyard["wonder_fleet"] is fleet else ()
-            lanes.append(replace(self._read(fleet), name="", emblem=emblem, parts=spaces, notes=()))
-        return replace(face, layout="shipyard", parts=tuple(lanes))
+            tracks.append(
+                replace(self._read(fleet), name="", emblem=emblem, parts=spaces, notes=())
+            )
+        return replace(face, layout="shipyard", parts=tuple(tracks))
 
 
 def _has(piece: Piece, **types: str) -> bool:

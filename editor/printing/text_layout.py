@@ -90,7 +90,7 @@ def missing(text: str, style: Style) -> list[str]:
     return [character for character in text if not shape(character, style).glyphs[0][0]]
 
 
-def lacking(characters: Sequence[str]) -> str:
+def missing_letters_message(characters: Sequence[str]) -> str:
     """The warning for characters that are `missing`."""
     named = ", ".join(f"{c} (U+{ord(c):04X})" for c in list(dict.fromkeys(characters))[:8])
     return f"The font has no letter for {named}, so it may print as an empty box."
@@ -163,7 +163,7 @@ def _set(paragraphs: Sequence[Paragraph], room: float, height: float, size: floa
         for line in (x for typed in text.split("\n") for x in _balanced(typed, style, em, room)):
             if top + em * LEADING > height + 1e-6:
                 if lines:
-                    lines[-1] = _trail_off(lines[-1], room)
+                    lines[-1] = _with_ellipsis(lines[-1], room)
                 return Block(tuple(lines), min(top, height), cut=True)
             lines.append(Line(line, style, em, top + em * (LEADING + CAP_HEIGHT) / 2))
             top += em * LEADING
@@ -183,6 +183,6 @@ def _balanced(text: str, style: Style, size: float, room: float) -> Iterator[str
     return wrap(text, style, size, room)
 
 
-def _trail_off(line: Line, room: float) -> Line:
+def _with_ellipsis(line: Line, room: float) -> Line:
     kept = _fitting(line.text, "…", line.style, line.size, room)
     return line._replace(text=line.text[:kept].rstrip() + "…")

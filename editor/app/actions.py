@@ -18,15 +18,25 @@ def open_piece(piece: Piece | None) -> None:
 
 
 def new_piece_menu(program: Program) -> None:
-    kinds = {plain(title(kind.name)): kind for kind in catalogue.kinds(program)}
+    kinds = {plain(title(kind.name)): kind.name for kind in catalogue.kinds(program)}
     if not kinds or session.project().store.read_only:
         return
     if label := st.menu_button("New", kinds, key="new", icon=":material/add:", type="primary"):
-        open_piece(pieces.start(session.project(), kinds[label]))
+        _open_new(pieces.start(session.project(), kinds[label]))
 
 
 def copy(piece: Piece) -> None:
-    open_piece(pieces.copy(session.project(), piece))
+    _open_new(pieces.copy(session.project(), piece))
+
+
+def add_other_side(piece: Piece) -> None:
+    _open_new(pieces.add_other_side(session.project(), piece))
+
+
+def _open_new(added: pieces.Added) -> None:
+    if added.outcome.state != "saved":
+        session.report(added.outcome, "Added the piece")
+    open_piece(added.piece)
 
 
 def remove(piece: Piece) -> None:

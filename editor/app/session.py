@@ -47,7 +47,7 @@ def begin(shared: Home) -> None:
 
 
 def show_address() -> None:
-    """Make the browser's address lead back to this tab."""
+    """Tell Streamlit the address that the browser's script has set, which leads back here."""
     if st.query_params.to_dict() != {"tab": tab().id}:
         tab().save()
         st.query_params.from_dict({"tab": tab().id})

@@ -1,11 +1,13 @@
 """What surrounds every page: the theme, the navigation and the guard."""
 
+from contextlib import suppress
 from functools import partial
 from importlib import import_module
 
 import streamlit as st
 
-from wondersmith.editor.app import packs, save_status, session, theme
+from wondersmith.dsl.errors import WondersmithError
+from wondersmith.editor.app import browser, code_editor, packs, save_status, session, theme
 from wondersmith.editor.app.forms import binding
 from wondersmith.editor.app.guard import guarded
 
@@ -18,6 +20,7 @@ PAGES = [
     ("balance", "Balance", "balance"),
     ("share", "Share", "ios_share"),
 ]
+_WATCH_SECONDS = 2
 
 
 def show(home: session.Home) -> None:
@@ -43,7 +46,6 @@ def _show() -> None:
     page = st.navigation(list(pages.values()), position="top")
     if wanted := st.session_state.pop("next page", None):
         st.switch_page(pages[wanted], query_params={"tab": session.tab().id})
-    session.show_address()
     if not session.has_project():
         with guarded():
             packs.welcome()
@@ -56,23 +58,44 @@ def _show() -> None:
 
 
 def _frame(title: str) -> None:
-    script = (theme.STATIC / "hold_navigation.js").read_text("utf-8")
-    st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
+    """Each part has a container whatever it holds, so that none moves the widgets after it."""
+    project = session.project()
+    with st.container(key="frame-faults"):
+        with guarded():
+            binding.flush()
+        with guarded():
+            # A draft's errors may have been mended in another file, or on disk.
+            project.save_sound_drafts()
     with guarded():
-        binding.flush()
-    with guarded():
-        project = session.project()
-        # A draft's errors may have been mended in another file, or on disk.
-        project.save_sound_drafts()
+        in_form = title == "Author" and st.session_state.get("view") != "Text"
+        naming, editing = (binding.naming(), binding.editing()) if in_form else (None, None)
+        unwritten = editing.unwritten if editing else code_editor.failure()
         with st.container(key="pack-bar", horizontal=True, vertical_alignment="center"):
-            save_status.status(project)
+            with st.container(key="status", width="content"):
+                save_status.status(project, "Enter finishes the name." if naming else unwritten)
             save_status.history(project)
             packs.menu(project)
+        with st.container(key="unseen"):
+            free_name = naming.text if naming and naming.is_free else None
+            browser.mount(free_name=free_name, stored=code_editor.stored())
+            st.session_state["stamp"] = project.stamp()
+            st.session_state["watching"] = False
+            _watch()
         save_status.alerts(project, title)
         if title not in ("Library", "Author") and project.store.drafts():
-            st.warning(
-                "You have a draft with errors. This page uses the pack as it was last saved."
-            )
+            st.warning("You have a draft. This page uses the pack as it was last saved.")
+
+
+@st.fragment(run_every=_WATCH_SECONDS)
+def _watch() -> None:
+    """Shows edits from elsewhere. Its timer also makes the tab call again after a restart."""
+    if not st.session_state["watching"]:
+        st.session_state["watching"] = True
+        return
+    session.show_address()
+    with suppress(OSError, WondersmithError):  # The next whole run says so.
+        if session.project().stamp() != st.session_state["stamp"]:
+            st.rerun()
 
 
 def _show_page(module: str) -> None:

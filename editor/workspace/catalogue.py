@@ -1,5 +1,6 @@
 """Finds pieces: again after an edit, and by a search."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable
 
 from wondersmith.dsl.program.pieces import Kind, Piece, fold
@@ -46,6 +47,14 @@ def kinds(program: Program) -> list[Kind]:
     """The kinds that a new piece can be of, words last."""
     usable = {k.name: k for k in program.kinds if not k.nested and k.pack is not program.packs[0]}
     return sorted(usable.values(), key=lambda kind: kind.word)
+
+
+def typical(kind: Kind) -> list[Piece]:
+    """Those of the built-in pack that has most of the kind: the game's, not an expansion's."""
+    packs = Counter(piece.pack for piece in kind.pieces if piece.pack.built_in)
+    return [
+        piece for pack, _ in packs.most_common(1) for piece in kind.pieces if piece.pack is pack
+    ]
 
 
 def facet(piece: Piece, name: str) -> str:

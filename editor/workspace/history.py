@@ -36,6 +36,13 @@ class History:
     def newest(self) -> int | None:
         return max(self._records.numbers(), default=None)
 
+    def joinable(self) -> int | None:
+        """The newest step, if typing may still become a part of it."""
+        recent = (
+            n for n, step in self.steps(1).items() if time.time() - step.time < _BURST_SECONDS
+        )
+        return next(recent, None)
+
     @contextmanager
     def adding(
         self, label: str, change: Change, *, joins: int | None = None, undoes: int | None = None

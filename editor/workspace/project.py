@@ -177,6 +177,20 @@ class Project:
         named = {self._name(file): text or "" for file, text in texts.items()}
         return self._check(self.store.drafts() | named)
 
+    def is_set_aside(self, texts: Mapping[str, str]) -> bool:
+        """Whether any of those texts is the version of its file that waits in a clash."""
+        return any(
+            texts.get(str(self.store.folder / name)) == edit.after != self.store.current(name)
+            for clash in self.store.clashes().values()
+            for name, edit in clash.items()
+        )
+
+    def stamp(self) -> object:
+        """Differs whenever the pack's files or drafts do."""
+        store = self.store
+        files = [] if store.read_only else [store.locate(name) for name in store.saved_names()]
+        return [_stamp(path) for path in files], store.unsaved(), store.clashes()
+
     @staticmethod
     def new_errors(after: Program, before: Callable[[], Program]) -> list[Diagnostic]:
         """The errors of `after` beyond those of `before`, which is asked only if there are any."""

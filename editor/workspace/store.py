@@ -113,10 +113,6 @@ class Store:
     def conflicts(self, clash: Change) -> list[tuple[str, Conflict]]:
         return changes.conflicts(clash, self.current)
 
-    def is_set_aside(self, name: str, text: str) -> bool:
-        """Whether `text` is the version of a file that waits in a clash."""
-        return any(name in clash and clash[name].after == text for clash in self.clashes().values())
-
     def faults(self) -> list[Diagnostic]:
         """Drafts that cannot be opened, and why."""
         return self._drafts.read()[1]

@@ -9,6 +9,7 @@ from app.harness import LAPTOP, Server, Tab, app_test
 from playwright.sync_api import sync_playwright
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+NO_SLOW_TIMERS = "{ const set = setInterval; setInterval = (f, ms) => ms < 1000 ? set(f, ms) : 0 }"
 
 
 @pytest.fixture
@@ -36,15 +37,19 @@ def browser():
 def open_editor(browser, tmp_path):
     """`open_editor(pack)` runs `wondersmith edit pack` and gives a Tab on its first page.
 
-    `open_editor(beside=tab)` is a second tab on the same editor.
+    `open_editor(beside=tab)` is a second tab on the same editor. Without `watching`, a tab does
+    not look for edits from elsewhere, as if they had always come just before its own.
     """
     context = browser.new_context(viewport=LAPTOP, reduced_motion="reduce")
     servers, tabs = [], []
 
-    def open_tab(*arguments, beside=None):
+    def open_tab(*arguments, beside=None, watching=True):
         if beside is None:
             servers.append(Server(tmp_path, *arguments))
-        tabs.append(Tab(context.new_page(), beside.server if beside else servers[-1]))
+        page = context.new_page()
+        if not watching:
+            page.add_init_script(NO_SLOW_TIMERS)
+        tabs.append(Tab(page, beside.server if beside else servers[-1]))
         return tabs[-1]
 
     yield open_tab

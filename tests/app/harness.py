@@ -18,6 +18,8 @@ COMMAND = [Path(sys.executable).with_name("wondersmith"), "edit"]
 LAPTOP = {"width": 1366, "height": 768}
 # CI runs other tests on the same cores.
 PATIENCE_MS = 60_000
+#: Milliseconds between two keys.
+FAST, SLOW = 60, 700
 expect.set_options(timeout=PATIENCE_MS)
 
 
@@ -60,11 +62,17 @@ class Tab:
         self.foreign_requests = []
         page.set_default_timeout(PATIENCE_MS)
         page.on("request", self._note)
+        self.face, self.status = page.locator("img.face.large"), page.locator(".st-key-status")
         self.load()
 
     def load(self, path=""):
         self.page.goto(f"{self.server.url}/{path}")
         expect(self.page.get_by_test_id("stTopNavLink").first).to_be_visible()
+        self.settle()
+
+    def reload(self):
+        self.page.reload()
+        expect(self.status).to_be_attached()
         self.settle()
 
     def restart(self):
@@ -110,10 +118,21 @@ class Tab:
         self.page.get_by_role("menuitem", name=item, exact=True).click()
         self.settle()
 
+    def box(self, label):
+        return self.page.get_by_label(label, exact=True).first
+
+    def type(self, label, text, delay, *, finish=True):
+        """Type over what a box holds, key by key."""
+        self.box(label).click()
+        self.page.keyboard.press("ControlOrMeta+a")
+        self.page.keyboard.type(text, delay=delay)
+        if finish:
+            self.page.keyboard.press("Enter")
+            self.settle()
+
     def fill(self, label, text):
-        box = self.page.get_by_label(label, exact=True).first
-        box.fill(str(text))
-        box.press("Tab")
+        self.box(label).fill(str(text))
+        self.box(label).press("Tab")
         self.settle()
 
     def choose(self, label, option, nth=0):
@@ -128,6 +147,12 @@ class Tab:
 
     def sees(self, text):
         expect(self.page.get_by_text(text).filter(visible=True).first).to_be_visible()
+
+    def sees_face(self, words):
+        expect(self.face).to_have_attribute("alt", re.compile(re.escape(words)))
+
+    def is_saved(self):
+        expect(self.status.get_by_text(re.compile("Saved$"))).to_be_visible()
 
     def _note(self, request):
         if not request.url.startswith((self.server.url, "data:", "blob:")):

@@ -1,21 +1,11 @@
 """The editor in Chromium, used as a new designer would."""
 
-import re
-
 from playwright.sync_api import expect
 
 from wondersmith.dsl.loader import load
 
 # Markdown, HTML, a link, an emoji and a path, all in one.
 AWKWARD = "../*A* <b>B</b> :smile: www.x.test"
-
-
-def face(tab):
-    return tab.page.locator("img.face.large")
-
-
-def expect_face(tab, words):
-    expect(face(tab)).to_have_attribute("alt", re.compile(re.escape(words)))
 
 
 def retype(tab, line, keys):
@@ -40,7 +30,7 @@ def test_a_new_user_makes_mends_tries_and_plays_a_card_and_finds_it_again(open_e
     tab.choose("Colour", "yellow")
     tab.choose("Add an effect", "Coins")
     tab.fill("Coins", 4)
-    expect_face(tab, "Fish Stall. Take 4 coins.")
+    tab.sees_face("Fish Stall. Take 4 coins.")
     card = 'card "Fish Stall"\n  age: 1\n  colour: yellow\n  coins 4\n'
     assert file.read_text() == f'pack "My pack"\n  uses: base\n\n{card}'
 
@@ -57,7 +47,7 @@ def test_a_new_user_makes_mends_tries_and_plays_a_card_and_finds_it_again(open_e
 
     # Mend it. The form follows the text.
     retype(tab, "conis 5", "coins 5")
-    expect_face(tab, "Take 5 coins.")
+    tab.sees_face("Take 5 coins.")
     tab.click("Form")
     expect(tab.page.get_by_label("Coins", exact=True)).to_have_value("5")
 
@@ -89,7 +79,7 @@ def test_a_new_user_makes_mends_tries_and_plays_a_card_and_finds_it_again(open_e
 def test_typing_is_completed_kept_and_never_overwrites_another_tab(open_editor, tmp_path):
     file = tmp_path / "inn.wonder"
     file.write_text(f'card "{AWKWARD}"\n  age: 1\n  colour: blue\n  points 2\n')
-    tab = open_editor(file.name)
+    tab = open_editor(file.name, watching=False)
     label = tab.page.get_by_role("button", name="*A*")
     assert label.inner_text().replace("\u2060", "") == AWKWARD
     expect(label.locator("a, b, em")).to_have_count(0)
@@ -110,13 +100,13 @@ def test_typing_is_completed_kept_and_never_overwrites_another_tab(open_editor, 
     other = open_editor(beside=tab)
     other.go("Author")
     other.fill("Points", 7)
-    expect_face(other, "7 points.")
+    other.sees_face("7 points.")
     other.page.close()
     retype(tab, "points 2", "points 3")
     tab.sees("was changed elsewhere")
     assert "points 7" in file.read_text()
     tab.click("Keep your version")
-    expect_face(tab, "3 points.")
+    tab.sees_face("3 points.")
     assert "points 3" in file.read_text()
 
     # What is typed while the editor is down is stored when it is back.
@@ -129,5 +119,5 @@ def test_typing_is_completed_kept_and_never_overwrites_another_tab(open_editor, 
     tab.server.start()
     tab.load("author")
     tab.click("Text")
-    expect_face(tab, "30 points.")
+    tab.sees_face("30 points.")
     assert "points 30" in file.read_text()

@@ -15,20 +15,12 @@ CARD = 'card "Inn"\n  age: 2\n  colour: yellow\n'
 
 
 def editing_of(project, title):
-    program = project.drafted()
-    return Editing(project, program, program.piece(title))
+    return Editing(project, project.drafted().piece(title))
 
 
 def body(project):
     """The saved file, after its heading."""
     return project.file.read_text().split("\n\n", 1)[1]
-
-
-def forms_in(form):
-    yield form
-    for parts in form.parts.values():
-        for part in parts:
-            yield from forms_in(part)
 
 
 def rows_in(rows):
@@ -44,7 +36,7 @@ def test_every_built_in_piece_is_all_menus_and_comes_back_unchanged(uses):
     for piece in catalogue.shelf(program):
         form = PieceForm(menus, piece.kind, to_document(piece))
         assert form.document() == to_document(piece)
-        for each in forms_in(form):
+        for each in form.forms():
             assert [row.write() for row in rows_in(each.effects) if not row.head] == []
             assert not any(isinstance(control, Code) for control in each.fields.values())
 
@@ -163,7 +155,7 @@ def test_a_designers_own_kind_has_a_form(make_project):
 def test_a_dies_faces_are_counted(make_project):
     project = make_project(uses="dice")
     die = next(d for d in project.drafted().kind("die").pieces if d["faces"][0].name == "axe")
-    editing = Editing(project, project.drafted(), die)
+    editing = Editing(project, die)
     faces = editing.form.fields["faces"]
     faces.count("axe").value, faces.count("sword").value = 3, 1
     editing.apply()
@@ -177,7 +169,6 @@ def test_a_new_name_is_followed_by_chains_and_tests_but_not_by_prose(make_projec
     )
     project = make_project(CARD + rest)
     editing = editing_of(project, "Inn")
-    assert editing.is_mentioned()
     editing.form.name.value = 'The "Ship"'
     editing.apply()
     new = r'"The \"Ship\""'
@@ -211,7 +202,7 @@ def test_editing_an_official_card_writes_a_change_of_only_what_differs(make_proj
 def test_a_change_reaches_only_one_of_two_namesakes(make_project):
     project = make_project()
     program = project.drafted()
-    editing = Editing(project, program, catalogue.find(program, "card:Loom (age 2)"))
+    editing = Editing(project, catalogue.find(program, "card:Loom (age 2)"))
     assert editing.fixed >= {"name", "age"}
     for cost in (["coin"], ["wood"]):
         editing.form.fields["cost"].value = cost
@@ -253,13 +244,16 @@ def test_a_form_that_is_behind_the_file_keeps_what_was_written_there(make_projec
     editing.form.fields["age"].value = "1"
     editing.apply()
     assert body(project) == CARD.replace("2", "1") + "  points 2\n"
-    assert not editing.is_about(project.drafted(), project.drafted().piece("Inn"))
+    age = editing.form.fields["age"].serial
+    assert editing.refresh()
+    assert editing.form.effects.write() == ["points 2"]
+    assert editing.form.fields["age"].serial == age, "Its widget, and so the focus, stays."
 
 
 def test_a_new_name_for_a_word_is_followed_where_it_is_written_bare(make_project):
     text = 'deck "Gods"\n  draft: 0\n\ndeck_card "Ra"\n  deck: gods  # gods\n  points 1 per gods\n'
     project = make_project(text)
-    editing = Editing(project, project.drafted(), project.drafted().piece("Gods", "deck"))
+    editing = Editing(project, project.drafted().piece("Gods", "deck"))
     editing.form.name.value = "Old Gods"
     editing.apply()
     assert project.store.text("pack.wonder").endswith(

@@ -62,17 +62,17 @@ def test_a_built_in_pack_is_read_only_by_name_and_by_path(reference):
 @pytest.mark.parametrize("uses", ["base-2e, armada", "dice"])
 def test_a_new_piece_of_every_kind_is_sound_and_so_saved(make_project, uses):
     project = make_project(uses=uses)
-    for kind in catalogue.kinds(project.drafted()):
-        if not kind.word:
-            piece = pieces.start(project, kind)
-            assert (piece.kind.name, piece.pack.name) == (kind.name, "Mine")
+    for kind in [each.name for each in catalogue.kinds(project.drafted())]:
+        piece, outcome = pieces.start(project, kind)
+        assert (piece.kind.name, piece.pack.name, outcome.state) == (kind, "Mine", "saved")
+    assert len(project.store.history) == len(catalogue.kinds(project.drafted()))
     assert (project.drafted().errors, project.store.drafts()) == ([], {})
 
 
 def test_a_copy_plays_as_its_original_under_a_name_of_its_own(make_project):
     project = make_project()
     for name in ("Altar copy", "Altar copy 2"):
-        copy = pieces.copy(project, project.drafted().piece("Altar"))
+        copy = pieces.copy(project, project.drafted().piece("Altar")).piece
         assert (copy.name, copy["players"], copy["aliases"]) == (name, (3, 5), ())
     assert project.file.read_text().endswith("  points 2\n")
 

@@ -7,51 +7,80 @@ answer never undoes a keystroke, and the receiver can tell an edit from a stale 
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import TypedDict
 
 import streamlit as st
 from streamlit.components.v2.types import ComponentRenderer
 
 from wondersmith.dsl.errors import Diagnostic, WondersmithError
+from wondersmith.editor.app import session
 from wondersmith.editor.app.guard import guarded
 from wondersmith.editor.workspace.completion import Completion
+from wondersmith.editor.workspace.project import Outcome
 
 
-@dataclass
-class _Exchange:
-    """How far the conversation with the browser has come."""
+class _Exchange(TypedDict):
+    """How far the conversation with the browser has come. It is kept with the tab."""
 
-    received: str = ""
+    #: The last message, and the last typing in it.
+    received: str
+    typing: str
     #: Messages of one run were sent without waiting for us: each follows from the one before.
-    run: str = ""
-    text: str = ""
-    line: int = 1
-    jumps: int = 0
+    run: str
+    text: str
+    #: The step of the history that more typing is a part of.
+    step: int | None
+    line: int
+    jumps: int
+
+
+def stored() -> dict[str, str]:
+    """For each file, the last typing that has been taken in."""
+    return {file: exchange["typing"] for file, exchange in _exchanges().items()}
+
+
+def failure() -> str:
+    """Why the text on the page is not stored, if it is not."""
+    return str(st.session_state.get("text not stored", ""))
+
+
+def _exchanges() -> dict[str, _Exchange]:
+    exchanges: dict[str, _Exchange] = session.tab().values.setdefault("texts", {})
+    return exchanges
 
 
 class CodeEditor:
-    """The editor of one file. Making it hands any new typing to `on_edit(seen, text)`."""
+    """The editor of one file. Making it hands any new typing to `on_edit(seen, text, joins)`."""
 
-    def __init__(self, file: Path, on_edit: Callable[[str, str], None] | None) -> None:
+    def __init__(
+        self, file: Path, on_edit: Callable[[str, str, int | None], Outcome] | None
+    ) -> None:
         self._file = file
         self._on_edit = on_edit
         # Streamlit reserves "__" in a component's key.
         self._key = f"code-{str(file).encode().hex()}"
-        self._exchange: _Exchange = st.session_state.setdefault(f"{self._key}-state", _Exchange())
+        fresh = _Exchange(received="", typing="", run="", text="", step=None, line=1, jumps=0)
+        self._exchange = _exchanges().setdefault(str(file), fresh)
         # What cannot be stored stays in the browser, which offers it again.
         with guarded():
-            self._receive()
+            if self._receive():
+                st.rerun()  # The status above was drawn before this edit.
 
     @property
     def line(self) -> int:
         """Where the cursor is."""
-        return self._exchange.line
+        return self._exchange["line"]
+
+    @property
+    def typed(self) -> str:
+        """The text as it was last typed."""
+        return self._exchange["text"]
 
     def jump(self, line: int) -> None:
-        self._exchange.line = line
-        self._exchange.jumps += 1
+        self._exchange["line"] = line
+        self._exchange["jumps"] += 1
 
     def show(
         self,
@@ -65,29 +94,45 @@ class CodeEditor:
             "label": f"Text of {self._file.name}",
             "text": text,
             "read_only": self._on_edit is None,
-            "received": self._exchange.received,
-            "jump": {"id": self._exchange.jumps, "line": self.line},
+            "received": self._exchange["received"],
+            "stored": self._exchange["typing"],
+            "jump": {"id": self._exchange["jumps"], "line": self.line},
             "problems": [problem.to_json() for problem in problems],
             "completions": [completion._asdict() for completion in completions],
             "keywords": sorted(keywords),
         }
         # The callback runs even when the person is already on the way to another page.
         _component()(key=self._key, data=data, on_edit_change=self._receive_early)
+        with suppress(WondersmithError):  # Only now does a new session hear of its widgets.
+            if self._receive():
+                st.rerun()
 
     def _receive_early(self) -> None:
         with suppress(WondersmithError):  # The page meets it again, and has a place to show it.
             self._receive()
 
-    def _receive(self) -> None:
+    def _receive(self) -> bool:
+        """Whether there was a new message."""
         edit = st.session_state.get(self._key, {}).get("edit")
         exchange = self._exchange
-        if not edit or edit["id"] == exchange.received:
-            return
-        seen = exchange.text if edit["run"] == exchange.run else edit["base"]
+        st.session_state["text not stored"] = ""
+        if not edit or edit["id"] == exchange["received"]:
+            return False
+        seen = exchange["text"] if edit["run"] == exchange["run"] else edit["base"]
         if self._on_edit and edit["text"] != seen:
-            self._on_edit(seen, edit["text"])
-        exchange.received, exchange.run = edit["id"], edit["run"]
-        exchange.text, exchange.line = edit["text"], edit["line"]
+            try:
+                exchange["step"] = self._on_edit(seen, edit["text"], exchange["step"]).step
+            except WondersmithError as error:
+                st.session_state["text not stored"] = error.diagnostics[0].message
+                raise
+        exchange["received"], exchange["typing"] = edit["id"], edit["typing"]
+        exchange["run"], exchange["text"], exchange["line"] = (
+            edit["run"],
+            edit["text"],
+            edit["line"],
+        )
+        session.tab().save()
+        return True
 
 
 @cache

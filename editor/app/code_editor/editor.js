@@ -1,7 +1,7 @@
 // The browser's half of the text editor. __init__.py describes what the two halves exchange.
 const cm = await import(new URL("/assets/codemirror.js", location.origin));
 
-const PAUSE_MS = 60;
+const PAUSE_MS = 30;
 const fromServer = cm.Annotation.define();
 const editors = new WeakMap();
 
@@ -109,7 +109,7 @@ class Editor {
   /** Send again what was typed here and never confirmed: the page or the server went away. */
   recover() {
     const unsent = JSON.parse(sessionStorage.getItem(this.data.file));
-    if (!unsent || unsent.text === this.text) return;
+    if (!unsent || unsent.id === this.data.stored || unsent.text === this.text) return;
     Object.assign(this, { base: unsent.base, run: unsent.run });
     this.view.dispatch({ changes: difference(this.text, unsent.text) });
   }
@@ -119,15 +119,18 @@ class Editor {
     if (!update.docChanged && (!update.selectionSet || this.line === this.sentLine)) return;
     clearTimeout(this.timer);
     this.timer = setTimeout(() => this.send(), PAUSE_MS);
+    if (!update.docChanged) return;
     const { run, base, text } = this;
-    if (update.docChanged) sessionStorage.setItem(this.data.file, JSON.stringify({ run, base, text }));
+    this.typing = crypto.randomUUID();
+    sessionStorage.setItem(this.data.file, JSON.stringify({ id: this.typing, run, base, text }));
+    document.dispatchEvent(new Event("wondersmith-edit"));
   }
 
   send() {
     clearTimeout(this.timer);
     Object.assign(this, { timer: null, awaited: crypto.randomUUID(), sentLine: this.line });
-    const { awaited: id, run, base, text, line } = this;
-    this.setStateValue("edit", { id, run, base, text, line });
+    const { awaited: id, typing = "", run, base, text, line } = this;
+    this.setStateValue("edit", { id, typing, run, base, text, line });
   }
 
   receive({ data, setStateValue }) {

@@ -19,20 +19,18 @@ _FIRST_OF_REST = ("flavour", "picture", "text")
 
 
 def draw(editing: Editing) -> None:
-    # Other lines follow a new name, which they must not do through every half-typed one.
-    live = False if editing.is_mentioned() else widgets.LIVE
-    _piece(editing.form, editing.fixed, live)
+    _piece(editing.form, editing.fixed)
 
 
-def _piece(form: PieceForm, fixed: Collection[str] = (), live: str | bool = widgets.LIVE) -> None:
+def _piece(form: PieceForm, fixed: Collection[str] = ()) -> None:
     others = [name for name in form.fields if name not in look.fields(form)]
-    main = {name: form.fields[name] for name in others if form.is_main(name)}
+    main = {name: form.fields[name] for name in others if name not in form.folded}
     wide = [name for name, control in main.items() if _is_wide(control)]
     named = not form.kind.nested or form.was_named
     if named or len(main) > len(wide):
         with widgets.row():
             if named:
-                widgets.draw(form.name, disabled="name" in fixed, live=live)
+                widgets.draw(form.name, disabled="name" in fixed)
             for name, control in main.items():
                 if name not in wide:
                     widgets.draw(control, disabled=name in fixed)
@@ -72,21 +70,18 @@ def _rest(form: PieceForm, names: list[str], named: bool) -> None:
 def _picture(control: controls.Control) -> None:
     key = f"upload-{control.serial}"
 
-    def keep() -> None:
-        if upload := st.session_state[key]:
-            with guarded():
-                name = pictures.keep(session.project(), upload.name, upload.getvalue())
-                binding.put(control, name)
-
     widgets.draw(control)
-    st.file_uploader(
+    upload = st.file_uploader(
         "Add a picture",
         pictures.SUFFIXES,
         key=key,
-        on_change=keep,
         max_upload_size=pictures.MOST_MEGABYTES,
         label_visibility="collapsed",
     )
+    if upload:
+        with guarded():
+            binding.put(control, pictures.keep(session.project(), upload.name, upload.getvalue()))
+            st.rerun()
 
 
 def _parts(form: PieceForm, name: str) -> None:

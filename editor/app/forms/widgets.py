@@ -11,7 +11,7 @@ from wondersmith.editor.workspace.forms import controls
 from wondersmith.editor.workspace.forms.controls import Control
 
 #: The pause after which typing counts.
-LIVE = "60ms"
+_LIVE = "30ms"
 _NUMBER_WIDTH = 124
 _MENU_WIDTH = 200
 _CHIP_WIDTH = 88
@@ -53,11 +53,13 @@ def draw(control: Control, **more: Any) -> None:
             st.checkbox(label, control.value, **common)
         case controls.Code():
             st.text_area(label, control.value, height="content", **common)
+        case controls.Name():
+            st.text_input(label, control.value, placeholder=control.help, **common)
         case _ if "\n" in control.value:
             st.text_area(label, control.value, **common)
         case _:
             hint = "With commas between" if isinstance(control, controls.Listing) else control.help
-            st.text_input(label, control.value, placeholder=hint, **{"live": LIVE, **common})
+            st.text_input(label, control.value, placeholder=hint, live=_LIVE, **common)
 
 
 def _numerals(options: controls.Options) -> bool:

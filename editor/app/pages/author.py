@@ -1,20 +1,24 @@
 """The Author page: a piece as a form or as text, beside its live face."""
 
+from dataclasses import replace
+
 import streamlit as st
 
-from wondersmith.dsl.errors import Diagnostic
+from wondersmith.dsl.errors import Diagnostic, listing
 from wondersmith.dsl.program.pieces import Piece
 from wondersmith.dsl.program.program import Program
 from wondersmith.dsl.text import wording
 from wondersmith.editor import printing
 from wondersmith.editor.app import actions, packs, session
-from wondersmith.editor.app.display import plain
+from wondersmith.editor.app.display import plain, show_problems, where
 from wondersmith.editor.app.faces import is_wide, show_face
 from wondersmith.editor.app.forms import binding
 from wondersmith.editor.app.forms import pieces as piece_forms
 from wondersmith.editor.app.guard import guarded
 from wondersmith.editor.app.pages import author_text
-from wondersmith.editor.workspace import blocks, catalogue
+from wondersmith.editor.authoring.findings import folded
+from wondersmith.editor.printing import Drawn
+from wondersmith.editor.workspace import blocks, catalogue, pieces
 from wondersmith.editor.workspace.forms.menus import title
 from wondersmith.editor.workspace.project import Project
 
@@ -27,7 +31,7 @@ def show() -> None:
     program = project.drafted()
     piece = _piece(program)
     # Errors are mended as text, so a tab that opens on a faulty pack starts there.
-    st.session_state.setdefault("view", "Text" if program.errors else "Form")
+    st.session_state.setdefault(session.kept("view"), "Text" if program.errors else "Form")
     if wanted := st.session_state.pop("next view", None if program.targets else "Text"):
         st.session_state["view"] = wanted
     toolbar = st.container(horizontal=True, vertical_alignment="center")
@@ -36,38 +40,24 @@ def show() -> None:
             "View",
             _VIEWS,
             format_func=_VIEWS.__getitem__,
-            key="view",
+            key=session.kept("view"),
             required=True,
             label_visibility="collapsed",
             size="large",
-            persist_state="session",
         )
-    if view == "Text":
-        with toolbar:
+        if view == "Text":
             text = author_text.TextView(project, piece)
-        piece = text.piece()
-        if piece:
-            session.choose(piece)
-    else:
-        with toolbar:
+            if piece := text.piece():
+                session.choose(piece)
+        else:
             _picker(program, piece)
             _buttons(project, program, piece)
-    program = project.drafted()
-    face = None
-    with guarded():  # Whatever the face does, the piece must stay open to be mended.
-        if piece and piece.parent is None:
-            face = printing.draw(program, piece)
-    left, right = st.columns([1, 1] if face and is_wide(face) else [2, 1], gap="medium")
+    session.remember("view shown", view)
     # The face is drawn first, since that is what a person is waiting to see.
+    shown, face = _face(project.drafted(), piece, in_form=view == "Form")
+    left, right = st.columns([1, 1] if face and is_wide(face) else [2, 1], gap="medium")
     with right, st.container(key="preview"):
-        if piece and face:
-            with st.container(horizontal_alignment="center", gap="xsmall"):
-                show_face(face, piece.title, "large beside-errors" if program.errors else "large")
-                lines = _sentences(piece) if piece.parts else [face.text]
-                st.markdown("  \n".join(map(plain, lines)), text_alignment="center")
-            if piece["provisional"]:
-                st.caption(plain(f"Provisional values. {piece['provisional']}"))
-        _problems(project, program, piece, face.warnings if face else ())
+        _beside(project, shown, face)
     with left:
         if view == "Text":
             text.show()
@@ -75,6 +65,33 @@ def show() -> None:
             _form(project, program, piece)
         else:
             st.info("This pack has no piece yet. Start one with New, or copy one in the Library.")
+
+
+def _face(
+    program: Program, piece: Piece | None, *, in_form: bool
+) -> tuple[Piece | None, Drawn | None]:
+    """It shows what the form does: also a name that is not finished, or a version in a clash."""
+    if in_form and (editing := binding.editing()):
+        naming = binding.naming()
+        program, piece = (naming and naming.preview) or (editing.program, editing.piece)
+    with guarded():  # Whatever the face does, the piece must stay open to be mended.
+        if piece and piece.parent is None:
+            return piece, printing.draw(program, piece)
+    return piece, None
+
+
+def _beside(project: Project, piece: Piece | None, face: Drawn | None) -> None:
+    """The face's column. Each part has a container, so that none moves the parts below it."""
+    program = project.drafted()
+    with st.container(horizontal_alignment="center", gap="xsmall"):
+        if piece and face:
+            show_face(face, piece.title, "large beside-errors" if program.errors else "large")
+            lines = _sentences(piece) if piece.parts else [face.text]
+            st.markdown("  \n".join(map(plain, lines)), text_alignment="center")
+        if piece and piece["provisional"]:
+            st.caption(plain(f"Provisional values. {piece['provisional']}"))
+    with st.container():
+        _problems(project, program, piece, face.warnings if face else ())
 
 
 def _sentences(piece: Piece) -> list[str]:
@@ -87,7 +104,9 @@ def _sentences(piece: Piece) -> list[str]:
 
 
 def _piece(program: Program) -> Piece | None:
-    """The chosen piece, or else the pack's first."""
+    """The chosen piece, or else the pack's first. One that is in a clash stays in its form."""
+    if (editing := binding.editing()) and editing.clashed:
+        return session.chosen(program) or editing.piece
     own = (each for each in catalogue.shelf(program) if catalogue.is_mine(program, each))
     piece = session.chosen(program) or next(own, None)
     if piece:
@@ -96,12 +115,16 @@ def _piece(program: Program) -> Piece | None:
 
 
 def _picker(program: Program, piece: Piece | None) -> None:
-    labels = {
-        catalogue.key_of(each): f"{catalogue.label_of(each)} · {each.kind.name} of {each.pack.name}"
+    shelf = {
+        session.identities().of(program, each): each
         for each in [*catalogue.shelf(program), *filter(None, [piece])]
     }
-    current = catalogue.key_of(piece) if piece else None
-    key = f"picker-{current}"
+    labels = {
+        id: f"{catalogue.label_of(each)} · {title(each.kind.name).lower()} of {each.pack.name}"
+        for id, each in shelf.items()
+    }
+    current = session.identities().of(program, piece) if piece else None
+    key = f"picker-{current}-{labels.get(current or '')}"
     st.selectbox(
         "Piece",
         labels,
@@ -119,7 +142,11 @@ def _buttons(project: Project, program: Program, piece: Piece | None) -> None:
     if piece is None or project.store.read_only:
         return
     # Keyed by the piece, so that a double click does not reach the next one.
-    key = catalogue.key_of(piece)
+    key = session.tab().values["piece"]
+    if pieces.lacks_other_side(program, piece) and st.button(
+        "Add the other side", f"side-{key}", icon=":material/flip:"
+    ):
+        actions.add_other_side(piece)
     if st.button("Copy", f"copy-{key}", icon=":material/content_copy:"):
         actions.copy(piece)
     changed = piece.pack not in program.targets and blocks.layers(program, piece, "change")
@@ -139,21 +166,25 @@ def _form(project: Project, program: Program, piece: Piece) -> None:
     if block and block.pinned:
         st.info("This piece is written in JSON, which is edited as text.")
         return
-    editing = binding.editing(program, piece)
-    with st.container():
-        if not editing.defines:
+    editing = binding.open_form(piece)
+    with st.container(key="form-notes"):
+        if editing.piece.pack not in editing.program.targets:
             origin = f"This is from '{piece.pack.name}', which stays as it is."
             st.caption(plain(f"{origin} What you set here is kept in your pack, as a change."))
-        for aspect in editing.unwritable():
-            st.info(plain(f"Until you add some {aspect}, the piece keeps those that it had."))
-        with st.container():
-            piece_forms.draw(editing)
+        if editing.refusal:
+            show_problems([replace(editing.refusal, message=editing.unwritten)])
+        elif editing.unwritable():
+            st.info(plain(editing.unwritten))
+    with st.container(key="form"):
+        piece_forms.draw(editing)
+    binding.close_form(editing)
 
 
 def _problems(
     project: Project, program: Program, piece: Piece | None, drawing: tuple[Diagnostic, ...]
 ) -> None:
-    errors = [each for each in program.diagnostics if each.severity == "error"]
+    findings = folded(program.diagnostics)
+    errors = [each for each in findings if each.severity == "error"]
     for at, problem in enumerate(errors[:_MOST_PROBLEMS]):
         st.error(plain(problem.message), icon=":material/error:")
         author_text.link(problem, key=f"error-{at}")
@@ -161,21 +192,23 @@ def _problems(
         st.caption(f"And {len(errors) - _MOST_PROBLEMS} more errors.")
     for problem in drawing:
         st.warning(plain(problem.message), icon=":material/warning:")
-    warnings = [each for each in program.diagnostics if each.severity == "warning"]
+    warnings = [each for each in findings if each.severity == "warning"]
     if warnings:
         about = sorted(warnings, key=lambda each: not piece or each.place[:2] != piece.blame[:2])
         with st.expander(f"Notes on the pack ({len(warnings)})", icon=":material/info:"):
-            st.caption("\n\n".join(plain(each.message) for each in about[:100]))
-    for name in project.store.drafts():
-        _draft(project, name)
+            notes = (f"{plain(each.message)} :gray[{plain(where(each))}]" for each in about)
+            st.caption("\n\n".join(notes))
+    for draft in project.store.unsaved().values():
+        _draft(project, list(draft))
 
 
-def _draft(project: Project, name: str) -> None:
-    st.caption(plain(f"Your draft is kept, and goes into {name} once it is mended."))
+def _draft(project: Project, names: list[str]) -> None:
+    name = names[0]
+    st.caption(plain(f"Your draft is kept, and goes into {listing(names)} once it is mended."))
     with st.container(horizontal=True):
         if st.button("Save as it is", f"save-{name}", size="small"):
             project.store.save(name)
             st.rerun()
         if st.button("Discard the draft", f"discard-{name}", size="small"):
-            session.report(project.discard(name), f"Discarded the draft of {name}")
+            session.report(project.discard(name), f"Discarded the draft of {listing(names)}")
             st.rerun()

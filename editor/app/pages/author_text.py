@@ -10,7 +10,7 @@ from wondersmith.editor.app import session
 from wondersmith.editor.app.code_editor import CodeEditor
 from wondersmith.editor.app.display import plain, where
 from wondersmith.editor.workspace import blocks, completion, packs
-from wondersmith.editor.workspace.project import Project
+from wondersmith.editor.workspace.project import Outcome, Project
 
 
 def link(problem: Diagnostic, key: str) -> None:
@@ -34,9 +34,10 @@ class TextView:
         self._others = {}
         for pack in reversed(program.packs):
             for file, text in pack.files.items():
-                if file not in self._files:
+                if file not in self._files and not project.name_of(Place(file)):
                     self._files[file] = f"{pack.name}: {Path(file).name} (read-only)"
                     self._others[file] = text
+        session.kept("file")
         wanted = st.session_state.pop("next place", None) or self._arrival(piece)
         if wanted and wanted.file in self._files:
             st.session_state["file"] = wanted.file
@@ -57,16 +58,24 @@ class TextView:
         program = project.drafted()
         problems = project.problems(name) if name else []
         self._editor.show(
-            project.store.text(name) if name else self._others[self._file],
+            self._text(),
             # Notes on the size of decks would underline almost every new card.
             [each for each in problems if each.severity == "error" or not each.players],
             completion.completions(program if program.targets else project.saved()),
             completion.keywords(),
         )
 
+    def _text(self) -> str:
+        """Through a clash a tab goes on with its own version, so that no sentence is split."""
+        if self._name is None:
+            return self._others[self._file]
+        typed = self._editor.typed
+        clashed = self._project.is_set_aside({self._file: typed})
+        return typed if clashed else self._project.store.text(self._name)
+
     def _arrival(self, piece: Piece | None) -> Place | None:
         """Where to put the cursor on coming from elsewhere: on the piece, or on an error."""
-        if "file" in st.session_state:
+        if session.recall("view shown") == "Text" and "file" in st.session_state:
             return None
         program = self._project.drafted()
         if errors := [each for each in program.errors if each.place.file in self._files]:
@@ -74,9 +83,10 @@ class TextView:
         block = piece and (blocks.own_block(program, piece) or piece.line)
         return block.place if block else None
 
-    def _edit(self, seen: str, text: str) -> None:
+    def _edit(self, seen: str, text: str, joins: int | None) -> Outcome:
         assert self._name
-        self._project.edit(self._name, text, seen=seen, label=f"Typed in {self._name}")
+        label = f"Typed in {self._name}"
+        return self._project.edit(self._name, text, seen=seen, label=label, joins=joins)
 
     def _toolbar(self) -> str:
         files, project = self._files, self._project

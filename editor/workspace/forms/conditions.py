@@ -1,5 +1,6 @@
 """The `if` of an effect, as rows of menus: a subject, a comparison and a value."""
 
+from collections.abc import Mapping
 from dataclasses import fields
 from typing import NamedTuple
 
@@ -85,6 +86,10 @@ class Test(Item):
             self._rest[text] = One("Comparison", next(iter(options)), options), value
         return self._rest[text]
 
+    def inner(self) -> Mapping[str, Item]:
+        rest = {f"{self.subject.value} {at}": each for at, each in enumerate(self.rest()) if each}
+        return {"subject": self.subject} | rest
+
     def asks(self) -> bool:
         """Whether the subject is a question, and any value a part of it."""
         return self._among[self.subject.value].type is TRUTH
@@ -121,10 +126,11 @@ class Test(Item):
         comparison.value = operator
 
 
-class Condition:
+class Condition(Item):
     """Tests of which all must hold, or any. With none, the line always applies."""
 
     def __init__(self, menus: Menus, told: list[Parameter], node: Node | None = None) -> None:
+        super().__init__()
         self._menus, self.among = menus, subjects(menus, told)
         either = isinstance(node, tree.Binary) and node.operator == "or"
         self.joiner = One(
@@ -134,6 +140,9 @@ class Condition:
         if parts and not self.among:
             raise NoMenuError
         self.tests = [Test(menus, self.among, part) for part in parts]
+
+    def inner(self) -> Mapping[str, Item]:
+        return {"joiner": self.joiner, **{str(at): test for at, test in enumerate(self.tests)}}
 
     def add(self) -> None:
         self.tests.append(Test(self._menus, self.among))

@@ -1,6 +1,7 @@
 """The things that a person sets in a form. Each writes its value as the language does."""
 
 import time
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import count
 from typing import Any, TypeVar
@@ -25,6 +26,10 @@ class Item:
     def renew(self) -> None:
         self.serial = next(_serials)
 
+    def inner(self) -> Mapping[str, "Item"]:
+        """The items directly inside it, by names that hold when the form is read again."""
+        return {}
+
 
 def move_earlier(items: list[T], item: T) -> None:
     if item in items[1:]:
@@ -40,6 +45,10 @@ class Control(Item):
 
     def write(self) -> str:
         return str(self.value)
+
+    def says(self, value: Any) -> bool:
+        """Whether `value` would be written as its own is."""
+        return bool(value == self.value)
 
 
 @dataclass(eq=False)
@@ -58,11 +67,21 @@ class Text(Control):
         return quote(self.value)
 
 
+class Name(Text):
+    """A piece's name, or a part of its title. Other lines follow it, once it is finished."""
+
+    def says(self, value: Any) -> bool:
+        return bool(value.strip() == self.value.strip())
+
+
 class Listing(Control):
     """Values with commas between them, where their order or their repeats matter."""
 
     def items(self) -> list[str]:
         return [item.strip() for item in self.value.split(",") if item.strip()]
+
+    def says(self, value: Any) -> bool:
+        return Listing("", value).items() == self.items()
 
 
 class Code(Control):
@@ -107,6 +126,9 @@ class Sum(Many):
         terms = [self._term(word, self.count(word).value) for word in self.value]
         return (" or " if self.either.value else " + ").join(terms) or "nothing"
 
+    def inner(self) -> Mapping[str, Item]:
+        return {"or": self.either} | {word: self.count(word) for word in self.value}
+
     def repeated(self) -> list[str]:
         return [word for word in self.value for _ in range(self.count(word).value)]
 
@@ -128,6 +150,10 @@ class Amount(Control):
     #: What follows `up to`, where the word allows it.
     cap: Number | None = None
     sets: Switch = field(default_factory=lambda: Switch("Only whole sets of these", False))
+
+    def inner(self) -> Mapping[str, Item]:
+        items = (self.things, self.places, self.group, self.base, self.sets)
+        return {item.label: item for item in items}
 
     def write(self) -> str:
         things = self.things.value

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -64,6 +65,11 @@ class Row(Item):
     #: The text that the row was read from, by what it would write for it.
     spelling: dict[str, str] = field(default_factory=dict)
 
+    def inner(self) -> Mapping[str, Item]:
+        named = {"if": self.condition, "once": self.once, "under": self.children}
+        slots: dict[str, Item] = {str(at): slot.control for at, slot in enumerate(self.slots)}
+        return slots | {name: item for name, item in named.items() if item}
+
     def write(self) -> str:
         parts = [self.head]
         for lead, control, unsaid, _ in self.slots:
@@ -96,6 +102,15 @@ class Rows(Item):
         if not momentary:
             offers |= {f"on {name}": _when(event) for name, event in menus.events.items()}
         return offers | _CHOICES
+
+    def inner(self) -> Mapping[str, Item]:
+        heads = [row.head for row in self.rows]
+        return {f"{r.head} {heads[:at].count(r.head)}": r for at, r in enumerate(self.rows)}
+
+    def is_unfinished(self) -> bool:
+        """Whether a trigger or a choice has nothing under it yet."""
+        inside = (row.children for row in self.rows if row.children)
+        return any(not rows.rows or rows.is_unfinished() for rows in inside)
 
     def add(self, offer: str) -> None:
         self.rows.append(_new(self.context, offer))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from wondersmith.dsl.documents.pieces import Document
@@ -11,6 +11,7 @@ from wondersmith.dsl.program import plain
 from wondersmith.dsl.program.pieces import Field, Kind, Piece
 from wondersmith.dsl.program.types import NUMBER, TEXT, TRUTH
 from wondersmith.dsl.syntax.parser import parse, parse_value
+from wondersmith.editor.workspace import catalogue
 from wondersmith.editor.workspace.forms import values
 from wondersmith.editor.workspace.forms.controls import (
     Code,
@@ -18,6 +19,7 @@ from wondersmith.editor.workspace.forms.controls import (
     Item,
     Listing,
     Many,
+    Name,
     Number,
     One,
     Options,
@@ -39,7 +41,7 @@ class PieceForm(Item):
     def __init__(self, menus: Menus, kind: Kind, document: Document) -> None:
         super().__init__()
         self.kind, self._menus, self._source = kind, menus, document
-        self.name = Text("Name", document.get("name", ""))
+        self.name = Name("Name", document.get("name", ""))
         self.was_named = "name" in document
         self.fields: dict[str, Control] = {}
         self.parts: dict[str, list[PieceForm]] = {}
@@ -49,14 +51,37 @@ class PieceForm(Item):
                 self.parts[name] = [PieceForm(menus, part_kind(field), part) for part in parts]
             else:
                 value = document.get(name, plain.to_json(field.default))
-                self.fields[name] = _control(menus, field, value)
+                titles = name in kind.titled_by and field.type is TEXT
+                self.fields[name] = (
+                    Name(title(name), value) if titles else _control(menus, field, value)
+                )
                 self.fields[name].help = field.doc
         self._untouched = {name: self._value(name) for name in self.fields}
         lines = parse("\n".join(document.get("effects", [])), "").lines
         self.effects = Rows(Context(menus), lines)
+        #: The fields that few pieces of the kind would set.
+        self.folded = {name for name in self.fields if not self._is_main(name)}
 
-    def is_main(self, name: str) -> bool:
-        """Whether a field is one that most pieces of the kind would set."""
+    def inner(self) -> Mapping[str, Item]:
+        parts = {
+            f"{n} {at}": part for n, each in self.parts.items() for at, part in enumerate(each)
+        }
+        return {"name": self.name, "effects": self.effects, **self.fields, **parts}
+
+    def forms(self) -> list[PieceForm]:
+        """This one, and those of all the pieces inside it."""
+        inside = (form for parts in self.parts.values() for part in parts for form in part.forms())
+        return [self, *inside]
+
+    def names(self) -> dict[int, Name]:
+        """The controls that titles are made of, by serial."""
+        controls = (each for form in self.forms() for each in (form.name, *form.fields.values()))
+        return {each.serial: each for each in controls if isinstance(each, Name)}
+
+    def is_unfinished(self) -> bool:
+        return any(form.effects.is_unfinished() for form in self.forms())
+
+    def _is_main(self, name: str) -> bool:
         field = self.kind.fields[name]
         if field.pack is self._menus.program.packs[0]:
             return False
@@ -69,8 +94,8 @@ class PieceForm(Item):
         return "effects" in self._source or self._is_common(lambda piece: bool(piece.effects.lines))
 
     def _is_common(self, holds: Callable[[Piece], bool]) -> bool:
-        official = [piece for piece in self.kind.pieces if piece.pack.built_in]
-        return sum(map(holds, official)) >= len(official) * _COMMON
+        peers = catalogue.typical(self.kind)
+        return sum(map(holds, peers)) >= len(peers) * _COMMON
 
     def add_part(self, name: str) -> PieceForm:
         kind = part_kind(self.kind.fields[name])
@@ -113,6 +138,8 @@ class PieceForm(Item):
                 return [control.options[each] for each in control.value]
             case One() if control.value is not None:
                 return int(control.value) if numeric else control.options[control.value]
+            case Name():
+                return control.value.strip()
             case Listing():
                 return [_number_or_text(item) if numeric else item for item in control.items()]
         return control.value

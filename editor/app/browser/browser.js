@@ -1,0 +1,124 @@
+// The browser's half of __init__.py. It listens once, and is called with the data of each run.
+const NAME_MS = 30; // Until the face follows a name.
+const FINISHED_MS = 2500; // Until a name counts as finished without Enter.
+const COMMIT_MS = 500; // Until a number or a longer text does.
+const QUIET_MS = 250;
+const MOST_MS = 15000;
+
+const app = () => document.querySelector('[data-testid="stApp"]');
+const running = () => ["running", "rerunRequested"].includes(app()?.dataset.testScriptState);
+const sleep = (ms) => new Promise((resume) => setTimeout(resume, ms));
+const nameKey = (box) => box.closest?.('[class*="st-key-name-"]')?.className.match(/name-\d+/)[0];
+
+function pressEnter(box) {
+  const keys = { key: "Enter", code: "Enter", ctrlKey: box.matches("textarea"), bubbles: true };
+  if (document.activeElement === box) box.dispatchEvent(new KeyboardEvent("keydown", keys));
+}
+
+class Tab {
+  lastBusy = 0;
+  edits = 0;
+
+  constructor() {
+    const on = (type, listener) => document.addEventListener(type, listener.bind(this), true);
+    for (const type of ["input", "keydown", "focusout"]) on(type, this.touch);
+    on("input", this.typed);
+    on("wondersmith-edit", this.showUnsent);
+    on("focusout", this.leftName);
+    on("keydown", (event) => event.key === "Enter" && this.leftName(event));
+    on("click", this.holdNavigation);
+    this.keepHistoryShort();
+  }
+
+  receive({ data, setStateValue }) {
+    Object.assign(this, { data, setStateValue });
+    history.replaceState(history.state, "", `${location.pathname}?tab=${data.tab}`);
+    for (const [file, id] of Object.entries(data.stored)) {
+      if (JSON.parse(sessionStorage.getItem(file))?.id === id) sessionStorage.removeItem(file);
+    }
+  }
+
+  /** Streamlit adds an entry for every change of the query, which Back would have to go through. */
+  keepHistoryShort() {
+    const push = history.pushState.bind(history);
+    history.pushState = (state, unused, url) => {
+      const { pathname } = new URL(url, location.href);
+      const change = pathname === location.pathname ? history.replaceState.bind(history) : push;
+      change(state, unused, `${pathname}?tab=${this.data.tab}`);
+    };
+  }
+
+  touch() {
+    this.lastBusy = performance.now();
+  }
+
+  /** Wait until all that was done so far has been answered. */
+  async answered() {
+    const busy = () => running() || performance.now() - this.lastBusy < QUIET_MS;
+    for (const start = performance.now(); busy() && performance.now() - start < MOST_MS; ) {
+      if (running()) this.touch();
+      await sleep(20);
+    }
+  }
+
+  async typed({ target: box }) {
+    if (!box.closest?.(".st-key-form") || box.role === "combobox") return;
+    const edit = this.markUnsent();
+    const isLatest = () => edit === this.edits;
+    if (nameKey(box)) {
+      clearTimeout(this.nameTimer);
+      this.nameTimer = setTimeout(() => this.sendName({ key: nameKey(box), text: box.value }), NAME_MS);
+      sleep(FINISHED_MS)
+        .then(() => this.answered())
+        .then(() => isLatest() && box.value === this.data.freeName && pressEnter(box));
+    } else if (box.matches("textarea, [type=number]")) {
+      await sleep(COMMIT_MS);
+      const incomplete = () => !box.checkValidity() || (box.type === "number" && !box.value);
+      if (isLatest() && !incomplete()) pressEnter(box);
+      while (isLatest() && box.isConnected && incomplete()) await sleep(QUIET_MS);
+      this.touch();
+    }
+    await this.markSent(edit);
+  }
+
+  sendName(typing) {
+    this.naming = Boolean(typing);
+    this.setStateValue("typing", typing);
+  }
+
+  leftName({ target }) {
+    if (!nameKey(target)) return;
+    clearTimeout(this.nameTimer);
+    if (this.naming) this.sendName(null);
+  }
+
+  /** The style sheet hides "Saved" from the first key until its answer. */
+  markUnsent() {
+    document.body.dataset.unsent = "";
+    return ++this.edits;
+  }
+
+  async markSent(edit) {
+    await this.answered();
+    if (edit === this.edits) delete document.body.dataset.unsent;
+  }
+
+  showUnsent() {
+    this.touch();
+    this.markSent(this.markUnsent());
+  }
+
+  /** Streamlit forgets what a page's widgets hold when a move to another overtakes their run. */
+  async holdNavigation(event) {
+    const link = event.target.closest?.('[data-testid="stTopNavLink"]');
+    if (!link || !event.isTrusted || !location.pathname.endsWith("/author")) return;
+    event.preventDefault();
+    event.stopPropagation();
+    await this.answered();
+    link.click();
+  }
+}
+
+export default function (component) {
+  (window.wondersmithTab ??= new Tab()).receive(component);
+}

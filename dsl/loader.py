@@ -9,6 +9,7 @@ from wondersmith.dsl.engine.checks import apply_sweeps, run_checks
 from wondersmith.dsl.errors import Diagnostic, WondersmithError, fault
 from wondersmith.dsl.program.program import Program
 from wondersmith.dsl.sources import Sources
+from wondersmith.dsl.text.review import review
 
 Reference = str | Path
 
@@ -40,6 +41,7 @@ def inspect(
         try:
             apply_sweeps(program)
             program.diagnostics += run_checks(program)
+            program.diagnostics += review(program)
         except WondersmithError as error:
             program.diagnostics += error.diagnostics
     program.diagnostics = sorted(dict.fromkeys(program.diagnostics), key=_position)

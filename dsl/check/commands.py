@@ -104,11 +104,12 @@ def _pile(typer: Typer, node: Node, scope: Scope) -> Read:
 
 
 def _move(typer: Typer, node: Command, scope: Scope) -> Block:
-    value, phrases = _plain(node, scope, "from", "to")
+    value, phrases = _plain(node, scope.but(printed=None), "from", "to")
     piles = {word: _pile(typer, pile, scope) for word, pile in phrases.items()}
     if not piles:
         raise misused(node, scope)
     pieces = typer.check(value, (piles.get("to") or piles["from"]).type, scope)
+    scope.record(Printed(None, "move", scope.line, {**piles}, value=pieces))
     return [code.Transfer(scope.place, pieces, piles.get("from"), piles.get("to"))]
 
 

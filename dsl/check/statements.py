@@ -129,8 +129,8 @@ class Statements:
         tests = [self.typer.check(clause.condition, TRUTH, scope)] if clause.condition else []
         scope = scope.but(guards=(*scope.guards, *tests))
         block = self._once(scope) if clause.once else self._statement(scope)
-        if scope.printed and tests:
-            scope.printed[-1].condition = tests[0]
+        if tests and (printed := _recorded(scope)):
+            printed.condition = tests[0]
         return [code.If(scope.place, all_of(tests), block, [])] if tests and block else block
 
     def _once(self, scope: Scope) -> Block:
@@ -138,8 +138,8 @@ class Statements:
         scope = self.allowances.limited(scope)
         assert scope.allowance
         block = self._statement(scope)
-        if scope.printed:
-            scope.printed[-1].once = scope.allowance.period
+        if printed := _recorded(scope):
+            printed.once = scope.allowance.period
         if block and scope.line.word not in choices.WORDS:
             block = [*self.allowances.spending(scope), *block]
         return [code.If(scope.place, unspent(scope), block, [])] if block else []
@@ -196,7 +196,7 @@ class Statements:
         else:
             value = operators.apply(self.typer, target, node.operator[0], node.value, scope)
             value = self.typer.fit(value, target.type, node.value, scope)
-        self._other(scope)
+        scope.record(Printed(None, "assign", scope.line, {"to": target}, value=value))
         if isinstance(target, Local) and target in scope.assignable:
             return [code.Let(scope.place, target, value)]
         if not isinstance(target, Read):
@@ -263,6 +263,12 @@ class Statements:
         known = [each.name for each in self.names.visible((Effect, Procedure), scope.pack)]
         known += [*commands.COMMANDS, *(kind.name for kind in kinds if kind.nested)]
         return self.names.unknown("effect" if scope.this else "procedure", name, known, scope)
+
+
+def _recorded(scope: Scope) -> Printed | None:
+    """What this line prints as. One that only tells the story prints as nothing."""
+    last = scope.printed[-1] if scope.printed else None
+    return last if last and last.line is scope.line else None
 
 
 def _holds_choice(line: Line) -> bool:

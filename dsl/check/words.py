@@ -14,23 +14,26 @@ from wondersmith.dsl.program.behaviour import (
 from wondersmith.dsl.syntax import tree
 from wondersmith.dsl.syntax.tree import Node
 
+_BOUNDS = {"up to": "at most", "at least": "at least"}
+
 
 def bind(typer: Typer, word: Effect, node: tree.Call, scope: Scope) -> Scope:
     """The scope of a word's body, in which its values are worked out wherever they are used."""
     scope.refuse_body()
     typer.expand(scope)
-    cap = _cap(word, node)
-    nodes = [each for each in node.arguments if each is not cap]
+    bounds = _bounds(word, node)
+    nodes = [each for each in node.arguments if each not in bounds]
     given = calls.match(typer.names, word, word.parameters, nodes, node.name, scope)
     names: dict[str, Argument] = {}
     printed = Printed(word, "use", scope.line)
     printed.defaults = {each.name for each in word.parameters if each.name not in given}
     for parameter in word.parameters:
         argument = _argument(typer, word, parameter, given.get(parameter.name), scope)
-        if cap and parameter.amount:
-            most = _without_unit(typer, cap.value, parameter.unit, scope)
-            argument = replace(argument, node=tree.Binary(cap.at, "at most", argument.node, most))
-            cap = None
+        while bounds and parameter.amount:
+            bound = bounds.pop(0)
+            limit = _without_unit(typer, bound.value, parameter.unit, scope)
+            bounded = tree.Binary(bound.at, _BOUNDS[bound.preposition], argument.node, limit)
+            argument = replace(argument, node=bounded)
         checked = typer.check(argument.node, parameter.type, argument.scope)
         names[parameter.name], printed.arguments[parameter.name] = argument, checked
     scope.record(printed)
@@ -41,13 +44,13 @@ def bind(typer: Typer, word: Effect, node: tree.Call, scope: Scope) -> Scope:
     return inside.but(assignable=())
 
 
-def _cap(word: Effect, node: tree.Call) -> tree.Phrase | None:
-    """`up to` bounds a word's first amount, unless the word has a use of its own for it."""
-    parameters = word.parameters
-    if any(p.preposition == "up to" for p in parameters) or not any(p.amount for p in parameters):
-        return None
+def _bounds(word: Effect, node: tree.Call) -> list[tree.Phrase]:
+    """`up to` and `at least` bound a word's first amount, unless the word has a use for them."""
+    if not any(parameter.amount for parameter in word.parameters):
+        return []
+    free = _BOUNDS.keys() - {parameter.preposition for parameter in word.parameters}
     phrases = (each for each in node.arguments if isinstance(each, tree.Phrase))
-    return next((phrase for phrase in phrases if phrase.preposition == "up to"), None)
+    return [phrase for phrase in phrases if phrase.preposition in free]
 
 
 def _argument(

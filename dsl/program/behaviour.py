@@ -144,16 +144,17 @@ class Printed:
     #: What is used, answered by a trigger, waited for by `at`, or amended.
     subject: Effect | Procedure | Rule | None
     #: "use", "amend", a trigger's timing, "if", "else", "choose", "may_choose", "for", "at",
-    #: "let" or "other".
+    #: "let", "assign", "move" or "other".
     form: str
     line: Line
-    #: A use's values; a pattern's test of each value; and under "by", who acts or chooses.
+    #: A use's values; a pattern's test of each value; and under "by", who acts or chooses; and
+    #: under "from" and "to", the piles of a move or the variable that is assigned.
     arguments: dict[str, Expr] = field(default_factory=dict)
     #: The arguments of a word that the line leaves to their defaults.
     defaults: set[str] = field(default_factory=set)
     #: What the line names: one for each value of an event or rule, an item, or a `let`.
     locals: tuple[Local, ...] = ()
-    #: An amendment's answer, the list of a choice or a loop, or the value of a `let`.
+    #: An amendment's answer, the list of a choice or a loop, or what is named, assigned or moved.
     value: Expr | None = None
     condition: Expr | None = None
     once: Variable | None = None

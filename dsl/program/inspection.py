@@ -1,6 +1,6 @@
 """What a rule can ask of a piece, beyond its fields. None of it changes in play."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from wondersmith.dsl.program.bags import Bag
@@ -28,7 +28,7 @@ def recency(piece: Piece) -> tuple[int, int]:
     return max(pack.rank for pack in (piece.pack, *piece.changed_by)), piece.serial
 
 
-def all_lines(printed: list[Printed]) -> Iterator[Printed]:
+def all_lines(printed: Iterable[Printed]) -> Iterator[Printed]:
     for line in printed:
         yield line
         yield from all_lines(line.children)

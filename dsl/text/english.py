@@ -11,16 +11,19 @@ from wondersmith.dsl.errors import listing
 
 _ENDING = re.compile(r"\((?:(?P<one>[\w ]*)\|(?P<many>[\w ]*)|(?P<added>e?s))\)")
 NUMBER = re.compile(r"(?<![\w.,])[−-]?\d+(?:[.,]\d+)*(?!\w)")
-# A count reaches no further than the next preposition, clause or counted noun.
+# A count reaches no further than the next preposition, clause or counted noun. A comma ends a
+# clause unless it stands in a list.
 _COUNTER = re.compile(
-    rf"{NUMBER.pattern}|[;:.]"
-    r"|\b(?:an?|one|per|each|every|among|by|for|from|in|of|on|than|to|with)\b",
+    rf"{NUMBER.pattern}|[;:.]|,(?!(?: \w+,)* \w+ (?:or|and) )"
+    r"|\b(?:an?|one|per|each|every|among|by|for|from|in|of|on|than|to|with)\b"
+    r"|\b(?:if|unless|then|when|whenever|has|have)\b",
     re.IGNORECASE,
 )
 _ONE = {"1", "−1", "-1", "a", "an", "one", "per", "each", "every"}
 _IRREGULAR = {"are": "is", "have": "has", "do": "does", "go": "goes"}
 _UNCHANGING = {"can", "cannot", "may", "must", "will", "would", "is", "has", "each"}
 _ADVERBS = {"also", "always", "never", "only", "still", "then"}
+_DENIALS = {"can": "cannot", "have": "do not have", "has": "does not have"}
 _OF_OTHERS = {"your": "their", "yours": "theirs", "yourself": "themselves"}
 
 
@@ -94,6 +97,19 @@ def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def uncapitalised(text: str) -> str:
+    return text if text[:2].isupper() and text[1:2] != " " else text[:1].lower() + text[1:]
+
+
+def negated(clause: str) -> str:
+    """Turn "you have pears" into "you do not have pears"."""
+    found = re.search(r"\b(is|are|may|must|can|will|have|has)\b", clause)
+    if found is None:
+        return f"it is not so that {clause}"
+    denial = _DENIALS.get(found[0], f"{found[0]} not")
+    return clause[: found.start()] + denial + clause[found.end() :]
+
+
 def third_person(phrase: str) -> str:
     """Turn "pick your pears" into "picks their pears"."""
     verb, space, rest = phrase.partition(" ")
@@ -112,8 +128,8 @@ def of_others(phrase: str) -> str:
 
 
 def possessive(owner: str) -> str:
-    if owner == "you":
-        return "your"
+    if owner in ("you", "they"):
+        return "your" if owner == "you" else "their"
     return f"{owner}'" if owner.endswith(("s", "s)")) else f"{owner}'s"
 
 

@@ -11,8 +11,8 @@ from itertools import chain, repeat
 from wondersmith.dsl.program.bags import EMPTY
 from wondersmith.dsl.program.pieces import Piece
 from wondersmith.dsl.program.program import Program
+from wondersmith.dsl.text import nouns
 from wondersmith.dsl.text.messages import say
-from wondersmith.dsl.text.phrases import bag_in_words
 from wondersmith.editor.printing.face import Effect, Face, Sign, Signs
 from wondersmith.editor.printing.iconography import IconChooser
 
@@ -116,7 +116,7 @@ class CompoundReader:
             ]
             priced = zip(fleet.parts, chain(costs, repeat(EMPTY)), strict=False)
             spaces = tuple(
-                replace(self._read(space), cost=self._icons.cost(cost), price=bag_in_words(cost))
+                replace(self._read(space), cost=self._icons.cost(cost), price=nouns.price(cost))
                 for space, cost in priced
             )
             emblem = (Sign("stage"),) if shipyard["wonder_fleet"] is fleet else ()

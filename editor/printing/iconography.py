@@ -13,7 +13,8 @@ from wondersmith.dsl.program.pieces import Declared, Piece, in_order
 from wondersmith.dsl.program.plain import group_of, group_of_choice
 from wondersmith.dsl.program.program import Program
 from wondersmith.dsl.program.types import NUMBER, Type
-from wondersmith.dsl.text import phrases, wording
+from wondersmith.dsl.text import english, nouns, wording
+from wondersmith.dsl.text.messages import say_name
 from wondersmith.editor.printing import icon_files
 from wondersmith.editor.printing.artwork import art, find_icon, icons
 from wondersmith.editor.printing.face import FINE_PRINT, Sign, Signs
@@ -202,7 +203,7 @@ class IconChooser:
         named = _icon(piece.name) if piece.kind.word else ()
         if not named and piece.kind.name == "token" and piece.kind.word:
             return (Sign("token", colour=piece.name),)
-        return named or (Sign(text=phrases.noun(piece), small=True),)
+        return named or (Sign(text=say_name(english.singular(nouns.noun(piece))), small=True),)
 
     def cost(self, bag: Bag) -> Signs:
         """Like `bag`, but as short as can be, and with the coins last."""

@@ -11,9 +11,10 @@ from wondersmith.dsl.program.bags import Bag
 from wondersmith.dsl.program.behaviour import Printed
 from wondersmith.dsl.program.pieces import Field, Piece
 from wondersmith.dsl.program.program import Program
-from wondersmith.dsl.text import phrases, wording
+from wondersmith.dsl.text import english, nouns, review, wording
+from wondersmith.dsl.text.messages import say, say_list, say_name, say_text
 from wondersmith.editor.printing.compound_faces import CompoundReader
-from wondersmith.editor.printing.face import Effect, Face, Layout, Link, Sign
+from wondersmith.editor.printing.face import FINE_PRINT, Effect, Face, Layout, Link, Sign, Signs
 from wondersmith.editor.printing.iconography import IconChooser
 from wondersmith.editor.printing.pictures import Picture, find_picture, origin
 from wondersmith.editor.printing.styling import styling
@@ -59,11 +60,25 @@ class _Fields:
         for name, field in self._left.items():
             value = self._piece[name]
             if _worth_printing(field, value):
-                label = name.replace("_", " ").capitalize()
-                words = (
-                    phrases.bag_in_words(value) if isinstance(value, Bag) else plain.describe(value)
+                label = english.capitalised(say_name(nouns.in_words(name)))
+                yield (
+                    label
+                    if value is True
+                    else say("{field}: {value}", field=label, value=_told(value))
                 )
-                yield label if value is True else f"{label}: {words}"
+
+
+def _told(value: object) -> str:
+    match value:
+        case Bag():
+            return nouns.price(value)
+        case Piece():
+            return say_name(value.title)
+        case tuple():
+            return say_list(map(_told, value))
+        case str():
+            return say_text(value)
+    return plain.describe(value)
 
 
 def _worth_printing(field: Field, value: object) -> bool:
@@ -85,11 +100,12 @@ def _read(program: Program, icons: IconChooser, piece: Piece) -> Face:
     fields = _Fields(piece)
     layout = _layout(piece)
     carded = layout in ("card", "island", "project")
-    effects = tuple(_effect(icons, line) for line in piece.effects.printed)
+    house_rules = wording.house_rules(program, piece)
+    effects = tuple(_effects(icons, piece, house_rules))
     picture, picture_faults = _picture(program, piece, fields.take("text", "picture"))
     cost = fields.take("bag", "cost")
-    lock = (Sign("lock"),) if carded and piece.get("needs") else ()
-    text = fields.take("text", "text") or ""
+    marks = _cost_marks(piece, house_rules) if carded or piece.parent else ()
+    text = say_text(fields.take("text", "text") or "")
     if text and not all(effect.signs for effect in effects):
         # Where icons are lacking the designer's words stand in, and they cover every line.
         effects = (*(effect for effect in effects if effect.signs), Effect(text))
@@ -102,24 +118,24 @@ def _read(program: Program, icons: IconChooser, piece: Piece) -> Face:
         tier=fields.take("number", *piece.kind.back, *(("age", "level") if carded else ())) or 0,
         side=" ".join(filter(None, map(fields.name, piece.kind.titled_by))),
         deck=fields.name("deck"),
-        cost=(*(icons.cost(cost) if cost else ()), *lock),
-        price=phrases.bag_in_words(cost) if cost else "",
+        cost=(*(icons.cost(cost) if cost else ()), *marks),
+        price=nouns.price(cost) if cost else "",
         chains_from=_links(fields.take("list of card", "free_with") or ()) if carded else (),
         chains_to=_links(_chains(program).get(piece.name, [])) if piece.kind.name == "card" else (),
         players=tuple(sorted(fields.take("list of number", "players") or ())),
         count=max(1, min(fields.take("number", "copies") or 1, _MOST_COPIES)),
         effects=effects,
         wording=text,
-        flavour=fields.take("text", "flavour") or "",
+        flavour=say_text(fields.take("text", "flavour") or ""),
         picture=picture,
         any_order=bool(piece.parts and fields.take("truth", "any_order")),
         notes=tuple(fields.notes()),
         parts=tuple(_read(program, icons, part) for part in piece.parts),
         provisional=piece["provisional"],
-        simulated=bool(effects or piece.parts or not text),
+        simulated=piece.simulated,
         stamp=f"{owner.name} {owner.about.get('version', '')}".strip(),
         place=piece.place,
-        faults=(*picture_faults, *_unworded([] if text else piece.effects.printed)),
+        faults=(*picture_faults, *review.warnings(program, piece)),
     )
 
 
@@ -131,22 +147,26 @@ def _layout(piece: Piece) -> Layout:
     return "plain" if foreign or piece.parent else layout
 
 
-def _unworded(lines: list[Printed]) -> Iterator[Diagnostic]:
-    for line in lines:
-        if line.form in ("amend", "other", "let", "for", "at") and not wording.can_say(line):
-            message = "This line has no sentence of its own. Explain it to players in 'text:'."
-            yield Diagnostic("unworded", message, line.line.place, "warning")
-        else:
-            yield from _unworded(line.children)
+def _effects(icons: IconChooser, piece: Piece, house_rules: list[Printed]) -> Iterator[Effect]:
+    for line, sentence, fault in wording.lines(piece.effects.printed, piece):
+        # Icons cannot make up for missing words, unless they were chosen for this very word.
+        signs = icons.effect(line) if line.form == "use" or not fault else ()
+        if sentence or signs:
+            yield Effect(sentence, signs, getattr(line.subject, "name", ""))
+    yield from (Effect(each.text) for each in wording.lines(house_rules, piece) if each.text)
 
 
-def _effect(icons: IconChooser, line: Printed) -> Effect:
-    return Effect(wording.sentence(line), icons.effect(line), getattr(line.subject, "name", ""))
+def _cost_marks(piece: Piece, house_rules: list[Printed]) -> Signs:
+    """What follows a cost that is not the whole price."""
+    repriced = any(rule.subject and rule.subject.name.endswith("cost") for rule in house_rules)
+    return (Sign("lock"),) * bool(piece.get("needs")) + (FINE_PRINT,) * repriced
 
 
 def _links(pieces: list[Piece] | tuple[Piece, ...]) -> tuple[Link, ...]:
     colours = {piece.name: piece.get("colour") for piece in pieces}
-    return tuple(Link(name, getattr(colour, "name", "")) for name, colour in colours.items())
+    return tuple(
+        Link(say_name(name), getattr(colour, "name", "")) for name, colour in colours.items()
+    )
 
 
 @lru_cache(maxsize=2)

@@ -50,6 +50,7 @@ rule everyone: list of player = players
 rule ladders(p: player) = 0
   says "your ladders"
 rule upkeep(p: player, tree: tree): bag of crop = nothing
+  says "your upkeep for {tree}"
 rule owns(p: player, crops: bag of crop): truth = yes
   says "{p} have {crops}"
 
@@ -149,21 +150,27 @@ SENTENCES = {
     ),
     "choose\n  pick 1\n  reap hay": "Choose one: pick 1 apple, or reap hay.",
     "may_choose\n  pick 1": "You may pick 1 apple.",
-    "amend ladders(me) += 2": "Your ladders: +2.",
-    "amend ladders += 2": "Your ladders: +2.",
-    "amend ladders(p) at most 2": "Each player's ladders: at most 2.",
+    "amend ladders(me) += 2": "Increase your ladders by 2.",
+    "amend ladders += 2": "Increase your ladders by 2.",
+    "amend ladders(p) at most 2": "Limit each player's ladders to 2.",
     "amend ladders(p) -= 1 if p.apples > 3": (
-        "Each player's ladders: −1 if that player has more than 3 apples."
+        "Reduce each player's ladders by 1 if that player has more than 3 apples."
     ),
-    # Not the owner's, so it must not say "your".
-    "amend ladders(left) -= 1": "Amend ladders(left) -= 1.",
+    "amend ladders(left) -= 1": "Reduce your left rival's ladders by 1.",
     "amend upkeep(me, tree) += 2 eggs if tree.sort is elm": (
-        "Your upkeep: +2 eggs if that tree's sort is elm."
+        "Increase your upkeep for any elm tree by 2 eggs."
     ),
-    'amend upkeep(me, "Old Oak") = nothing': "Your upkeep for Old Oak: nothing.",
+    'amend upkeep(me, "Old Oak") = nothing': "Treat your upkeep for Old Oak as nothing.",
     "prune oak once per era": "Once per Era, pay 1 apple less for oak trees.",
     "pick era": "Pick apples equal to the Era.",
-    "do_nothing_much": "Do nothing much.",
+    "do_nothing_much": "Special rule.",
+    "reap 2 * egg": "Reap 2 eggs.",
+    "me.apples = 0": "Set your apples to 0.",
+    "left.apples -= 2": "Reduce your left rival's apples by 2.",
+    "choose t from left.plot\n  move t from left.plot to me.plot": (
+        "Choose a tree from your left rival's plot:"
+        " move that tree from your left rival's plot to your plot."
+    ),
 }
 
 

@@ -101,13 +101,8 @@ def _is_figure(program: Program, name: str, written: tree.Line) -> bool:
 
 
 def _sentence(printed: Printed | None) -> str:
-    return wording.sentence(printed) if printed and _can_say(printed) else ""
-
-
-def _can_say(printed: Printed) -> bool:
-    if printed.form in ("amend", "other"):
-        return wording.can_say(printed)
-    return all(map(_can_say, printed.children))
+    worded = wording.lines([printed] if printed else [])
+    return "".join(each.text for each in worded if not each.fault)
 
 
 def _stale(program: Program, pack: Pack, rules: list[_Rule], prose: Prose) -> Iterator[Diagnostic]:

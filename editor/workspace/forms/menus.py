@@ -10,7 +10,7 @@ from wondersmith.dsl.program.plain import bare
 from wondersmith.dsl.program.program import Program
 from wondersmith.dsl.program.types import NUMBER, PLAYER, Type
 from wondersmith.dsl.syntax.builder import quote
-from wondersmith.dsl.text import english
+from wondersmith.dsl.text import english, templates
 from wondersmith.editor.workspace.forms.controls import Options
 
 D = TypeVar("D", bound=Declared)
@@ -24,7 +24,7 @@ def title(name: str) -> str:
 
 def gist(declared: Effect | Procedure | Rule) -> str:
     """Its sentence, with gaps where the values go."""
-    says = english.plural(declared.says)
+    says = english.plural(templates.shortest(declared.says))
     if isinstance(declared, Rule) and declared.per_player:
         says = says.replace(f"{{{declared.parameters[0].name}}}", "you")
     return re.sub(r"\{[^{}]*\}", "…", says) or declared.name.replace("_", " ")

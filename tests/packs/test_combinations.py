@@ -34,13 +34,61 @@ def test_armada_plays_with_a_pack_that_knows_nothing_of_it():
 @pytest.mark.parametrize(
     ("packs", "reason"),
     [
-        (["teams", "free-city"], "'free-city' is for 2 players and 'teams' is for 4 or 6 players"),
+        (
+            ["teams", "free-city"],
+            "'free-city' is for 2 players and 'teams' is for 4, 6 or 8 players",
+        ),
+        (["leaders", "dice"], "different games"),
         (["armada", "dice"], "different games"),
     ],
 )
 def test_packs_that_cannot_work_together_are_refused(packs, reason):
     [error] = inspect(packs).errors
     assert reason in error.message
+
+
+@pytest.mark.parametrize(
+    ("packs", "counts"),
+    [
+        ("cities teams", (4, 6, 8)),
+        ("cities armada", (3, 4, 5, 6, 7)),
+        ("cities edifice", (3, 4, 5, 6, 7)),
+        ("cities-2e teams", (4, 6)),
+    ],
+)
+def test_only_the_first_edition_of_cities_seats_eight(packs, counts):
+    program = load(*packs.split())
+    assert (program.player_counts, program.diagnostics) == (counts, [])
+
+
+OWN_LEADERS = """pack "Leaders"
+  uses: base
+deck "Leaders"
+  draft: 0
+colour "black"
+"""
+
+
+def test_a_designers_own_folder_keeps_a_name_that_a_built_in_pack_has_since_taken(
+    tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    Path("leaders").mkdir()
+    Path("leaders/pack.wonder").write_text(OWN_LEADERS)
+    assert [pack.built_in for pack in load("leaders").targets] == [False]
+
+
+def test_so_does_a_file_beside_the_pack_that_uses_it(tmp_path):
+    (tmp_path / "leaders.wonder").write_text(OWN_LEADERS)
+    (tmp_path / "more.wonder").write_text('pack "More"\n  uses: leaders\n')
+    [more] = load(tmp_path / "more.wonder").targets
+    assert [pack.built_in for pack in more.uses] == [False]
+
+
+def test_a_file_of_that_name_can_use_the_built_in_pack(tmp_path):
+    (tmp_path / "leaders.wonder").write_text('pack "More"\n  uses: leaders\n')
+    [more] = load(tmp_path).targets
+    assert [pack.built_in for pack in more.uses] == [True]
 
 
 @pytest.mark.parametrize("players", [3, 5, 7])
@@ -91,7 +139,7 @@ def test_a_table_explores_among_the_islands_that_it_does_not_show(armada):
     game = seated(armada, {"hand": ["Dry Hold"], "fleets": {"green": 1}, "islands": names[:7]})
     for wanted in ({"action": "build"}, {"action": "advance", "fleet": "green"}):
         game.play(next(move for move in game.moves() if wanted.items() <= move.to_json().items()))
-    assert {move.to_json()["island"] for move in game.moves()} == set(names[7:])
+    assert {move.to_json().get("island") for move in game.moves()} == {*names[7:], None}
 
 
 def test_a_free_city_table_resumes_without_a_second_draw():

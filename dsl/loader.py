@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from wondersmith.dsl import limits
+from wondersmith.dsl.check import finishing
 from wondersmith.dsl.check.checker import check
 from wondersmith.dsl.engine.checks import apply_sweeps, run_checks
 from wondersmith.dsl.errors import Diagnostic, WondersmithError, fault
@@ -40,6 +41,8 @@ def inspect(
     if not program.errors:
         try:
             apply_sweeps(program)
+            finishing.lift_out_of_play(program)
+            finishing.announce_costs(program)
             program.diagnostics += run_checks(program)
             program.diagnostics += review(program)
         except WondersmithError as error:

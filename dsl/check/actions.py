@@ -38,7 +38,7 @@ class Actions:
     def extend(self, action: Action, scope: Scope) -> None:
         """Add a block's heading and body after those that the action already has."""
         scope = scope.with_locals(*action.locals, *action.picks).but(holder=scope.pack.name)
-        body, faults = [], self.names.faults
+        body, faults, known = [], self.names.faults, len(action.requirements)
         for line in scope.line.children:
             if line.text == "at_once" and self._is_free("at_once", scope):
                 action.at_once = True
@@ -59,7 +59,10 @@ class Actions:
             # It may have lost a pick, so what uses its picks would be faulted too.
             self.names.untyped.add(action)
             scope = scope.but(names={**scope.names, **dict.fromkeys(_unread_picks(body))})
-        action.body += self.statements.block(body, scope.with_locals(action.payment))
+        scope = scope.with_locals(action.payment)
+        asked = (each.value for each in action.requirements[known:] if not each.picked)
+        action.body += self.statements.allowances.spends(asked, scope)
+        action.body += self.statements.block(body, scope)
 
     def _is_free(self, name: str, scope: Scope) -> bool:
         """Whether the pack has not taken a name for something of its own."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from wondersmith.dsl.check import functions
 from wondersmith.dsl.check.conversions import convert
 from wondersmith.dsl.check.names import Names
-from wondersmith.dsl.check.scope import Argument, Scope
+from wondersmith.dsl.check.scope import THIS, Argument, Scope
 from wondersmith.dsl.check.typer import Typer
 from wondersmith.dsl.errors import WondersmithError, listing
 from wondersmith.dsl.program.behaviour import Parameter, Rule, Signature, Variable
@@ -41,9 +41,12 @@ def call(typer: Typer, node: tree.Call, scope: Scope, hint: Type | None) -> Expr
     subject = None
     if node.dotted:
         subject = typer.infer(first, scope, _subject_hint(typer, node, declared, scope))
-        if len(node.arguments) == 1 and (field := _field(typer, subject.type, name, scope)):
+        fitting = [each for each in declared if _fits(subject, each.parameters[0].type, scope)]
+        field = _field(typer, subject.type, name, scope) if len(node.arguments) == 1 else None
+        # A field that a release adds does not take the place of a rule that packs already ask.
+        if field and not (fitting and field.added and field.pack.built_in):
+            typer.names.mention(name, scope, field, spelling=field.name)
             return Op(field.type, "field", (subject, Const(NUMBER, field.slot)))
-        fitting = [each for each in declared if convert(subject, each.parameters[0].type)]
         declared = fitting if fitting or name.key in functions.NAMES else declared
     if declared and (declared[0].name == name.key or name.key not in functions.NAMES):
         typer.names.mention(name, scope, declared[0], spelling=declared[0].name)
@@ -52,6 +55,11 @@ def call(typer: Typer, node: tree.Call, scope: Scope, hint: Type | None) -> Expr
         typer.names.mention(name, scope, spelling=name.key)
         return functions.call(typer, node, scope, hint)
     raise _unknown(typer, name, subject, scope)
+
+
+def _fits(value: Expr, wanted: Type, scope: Scope) -> bool:
+    own_kind = value is THIS and scope.kind is not None and wanted.kind is scope.kind
+    return own_kind or convert(value, wanted) is not None
 
 
 def arguments(
@@ -145,9 +153,8 @@ def _kinds(typer: Typer, type: Type, scope: Scope) -> list[Kind]:
 def _field(typer: Typer, type: Type, name: Name, scope: Scope) -> Field | None:
     for key in typer.names.spellings(name.key):
         for kind in _kinds(typer, type, scope):
-            if key in kind.fields:
-                typer.names.mention(name, scope, kind.fields[key], spelling=key)
-                return kind.fields[key]
+            if field := kind.fields.get(key):
+                return field.hides if field.hides and field.pack not in scope.pack.sees else field
     return None
 
 

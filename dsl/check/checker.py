@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any, TypeVar
 
 from wondersmith.dsl import limits
-from wondersmith.dsl.check import models
+from wondersmith.dsl.check import finishing, models, options
 from wondersmith.dsl.check.actions import Actions
 from wondersmith.dsl.check.declarations import Declarations
 from wondersmith.dsl.check.expressions import Expressions
@@ -20,7 +20,7 @@ from wondersmith.dsl.check.scope import NO_PIECE, Scope
 from wondersmith.dsl.check.statements import Statements
 from wondersmith.dsl.errors import Diagnostic, WondersmithError
 from wondersmith.dsl.program import effort
-from wondersmith.dsl.program.behaviour import Effect, Procedure
+from wondersmith.dsl.program.behaviour import Effect, Procedure, Signature, Variable
 from wondersmith.dsl.program.code import Const
 from wondersmith.dsl.program.pieces import Kind, Piece, in_order
 from wondersmith.dsl.program.program import Program
@@ -28,8 +28,9 @@ from wondersmith.dsl.program.types import PLAYER
 from wondersmith.dsl.syntax import tree
 
 T = TypeVar("T")
-_WORDS = ("pack", "kind", "spelling", "check", "invariant", "test")
+_WORDS = ("pack", "kind", "spelling", "check", "invariant", "test", "on_demand")
 _KEYWORDS = ("rule", "var", "pile", "effect", "procedure", "phase", "change", "remove", "amend")
+_COUNTS = ("tally", "tally_for")
 
 
 def check(program: Program) -> bool:
@@ -92,6 +93,7 @@ class _Checker:
         declared_actions = self._each("action", actions.declare)
         self._find_countable()
         declarations.infer_types(declared)
+        self._finish([d for d in declared if not isinstance(d[0], Variable)], self._options)
 
         # Words come first: a piece that uses a faulty word should not repeat its fault.
         self._finish([d for d in declared if isinstance(d[0], Effect)], declarations.define)
@@ -116,6 +118,9 @@ class _Checker:
         headers = Headers(self.typer)
         self._each("pack", lambda _, scope: headers.read(scope))
         self.program.diagnostics += headers.combine()
+        on_demand = {scope.place.file for scope in self.lines["on_demand"]}
+        finishing.drop_unused_files(self.program, on_demand, self.names.uses)
+        finishing.add_followers(self.program)
         self.pieces.link_namesakes()
         self.program.index_pieces()
         parts = self.program.everything
@@ -158,6 +163,9 @@ class _Checker:
         self._finish(pieces, self.pieces.identify)
         self._each("remove", self.layers.remove)
         return pieces
+
+    def _options(self, declared: Signature, scope: Scope) -> None:
+        options.read(self.typer, declared, scope)
 
     def _changed_kind(self, node: tree.Layer, scope: Scope) -> Kind:
         if node.verb != "change" or not isinstance(node.target, tree.Name):
@@ -217,7 +225,9 @@ class _Checker:
         words = [piece for piece in self.program.defined if piece.kind.word]
         for scope in self.lines["standing"]:
             match scope.line.node:
-                case tree.Amend(rule=tree.Call(name=tree.Name(key="tally"), arguments=(_, thing))):
+                case tree.Amend(rule=tree.Call(name=name, arguments=(_, thing, *_))) if (
+                    name.key in _COUNTS
+                ):
                     if isinstance(thing, tree.Name):
                         found.update(self.names.words(thing.key, scope)[:1])
                     elif isinstance(thing, tree.Labelled) and isinstance(thing.value, tree.Name):

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from wondersmith.dsl.check import calls
 from wondersmith.dsl.check.allowances import Allowances
+from wondersmith.dsl.check.conversions import all_of
 from wondersmith.dsl.check.scope import Scope
 from wondersmith.dsl.check.typer import Typer
 from wondersmith.dsl.errors import WondersmithError
@@ -29,6 +30,7 @@ from wondersmith.dsl.program.types import (
     PIECE,
     PLAYER,
     TEXT,
+    TRUTH,
     list_of,
 )
 from wondersmith.dsl.syntax import tree
@@ -142,8 +144,17 @@ def spend(typer: Typer, allowances: Allowances, node: Command, scope: Scope) -> 
     asked = typer.infer(_plain(node, scope)[0], scope)
     if not isinstance(asked, Ask):
         raise misused(node, scope)
-    allowances.spent.add(asked.rule)
-    return _do(scope, "spend", Const(NOTHING, asked.rule), *asked.arguments)
+    return [allowances.spend(asked, scope)]
+
+
+def needs(typer: Typer, node: Command, scope: Scope) -> Block:
+    """In a word: its piece, trigger or option is open only to a player for whom this holds."""
+    test = typer.check(parts(node, scope)[0], TRUTH, scope.but(mode="rule"))
+    if scope.needs:
+        if guards := list(scope.guards[scope.needs.given :]):
+            test = Op(TRUTH, "or", (Op(TRUTH, "not", (all_of(guards),)), test))
+        scope.needs.tests.append(test)
+    return []
 
 
 def _decide(typer: Typer, node: Command, scope: Scope) -> Block:

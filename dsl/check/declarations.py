@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from wondersmith.dsl import limits
-from wondersmith.dsl.check import captions
+from wondersmith.dsl.check import captions, options
 from wondersmith.dsl.check.choices import make_optional
 from wondersmith.dsl.check.scope import ME, THIS, Argument, Scope
 from wondersmith.dsl.check.statements import Statements
@@ -104,7 +104,8 @@ class Declarations:
         inside = scope.with_locals(*declared.locals).but(holder=scope.pack.name)
         for parameter in declared.parameters:
             if parameter.default:
-                asking = scope.but(me=ME) if isinstance(declared, Effect) else scope
+                asking = scope.but(this=THIS, stand_in=True)
+                asking = asking.but(me=ME) if isinstance(declared, Effect) else asking
                 self.typer.check(parameter.default, parameter.type, asking)
         match declared:
             case Rule() if declared not in self.names.untyped:
@@ -130,7 +131,8 @@ class Declarations:
         return Parameter(local, node.preposition, node.default, amount, unit)
 
     def _captions_aside(self, scope: Scope) -> list[Line]:
-        return [line for line in scope.line.children if line.word not in ("says", "shows")]
+        lines = (line for line in scope.line.children if not options.is_option(line))
+        return [line for line in lines if line.word not in ("says", "shows")]
 
     def _rule(self, rule: Rule, node: tree.Declaration, lines: list[Line], scope: Scope) -> None:
         if node.value and lines:
@@ -146,6 +148,7 @@ class Declarations:
         undo, faults, effects = self.statements.checkpoint(), self.names.faults, Effects()
         names = {each.name: self._stand_in(each.local, scope) for each in word.parameters}
         inside = scope.but(names=names, me=ME, this=THIS, lasting=effects, holder="")
+        inside = inside.but(stand_in=True)
         self.statements.block(word.lines, inside)
         undo()
         word.lasting = bool(effects.amendments or effects.triggers)

@@ -64,7 +64,7 @@ class Expressions(Typer):
             case tree.Binary():
                 return operators.binary(self, node, scope, hint)
             case tree.Per():
-                return operators.per(self, node, scope)
+                return operators.per(self, node, scope, hint)
             case tree.Conditional():
                 type, values = self._alike((node.value, node.otherwise), scope, hint)
                 return Op(type, "if", (self.check(node.condition, TRUTH, scope), *values))

@@ -23,6 +23,7 @@ class Kinds:
         self.typer = typer
         self.names = typer.names
         self.program = typer.program
+        self._changing = False
         self._defaults: list[tuple[Field, tree.Node, Scope]] = []
 
     def declare(self, node: tree.Command, scope: Scope) -> Kind:
@@ -35,6 +36,7 @@ class Kinds:
 
     def fill(self, kind: Kind, scope: Scope) -> None:
         """Read the lines under `kind NAME` or `change kind NAME`."""
+        self._changing = isinstance(scope.line.node, tree.Layer)
         lines = sorted(scope.line.children, key=lambda line: not isinstance(line.node, tree.Field))
         for line in lines:
             here = scope.but(line=line)
@@ -62,7 +64,11 @@ class Kinds:
 
     def _field(self, kind: Kind, node: tree.Field, scope: Scope) -> None:
         known = kind.fields.get(node.name.key)
-        if known and known.pack is not scope.pack and node.phrases and node.value:
+        # A release may add a field whose name a user's pack has already given to one of its own.
+        hidden = known if known and known.added and known.pack.built_in else None
+        if hidden and not scope.pack.built_in and (node.default or not node.phrases):
+            del kind.fields[hidden.name]
+        elif known and known.pack is not scope.pack and node.phrases and node.value:
             if node.default or self.typer.type(node.value, scope) != known.type:
                 message = f"'{known.name}' is declared already: only its bounds can change."
                 raise scope.fault("duplicate", message, node)
@@ -84,6 +90,10 @@ class Kinds:
         if type.element.name not in ("number", "truth", "text", "piece"):
             raise scope.fault("type", f"A field cannot hold {type.in_words()}.", node.value)
         field = self._add(kind, node.name.key, type, scope)
+        field.added, field.hides = self._changing, hidden
+        if hidden and field.slot == hidden.slot:
+            field.slot = len(self.program.slots)
+            self.program.slots.append(field)
         self.names.define(node.name, scope, field)
         field.required = node.default is None
         field.own = isinstance(node.default, tree.Name) and node.default.key == "own"

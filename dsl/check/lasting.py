@@ -4,7 +4,7 @@ from wondersmith.dsl.check import calls, operators
 from wondersmith.dsl.check.allowances import Allowances, unspent
 from wondersmith.dsl.check.conversions import all_of, is_of_kind
 from wondersmith.dsl.check.expressions import Expressions
-from wondersmith.dsl.check.scope import ME, NO_PIECE, THIS, BlockChecker, Scope
+from wondersmith.dsl.check.scope import ME, NO_PIECE, THIS, BlockChecker, Needs, Scope
 from wondersmith.dsl.errors import WondersmithError
 from wondersmith.dsl.program.behaviour import (
     Amendment,
@@ -18,6 +18,7 @@ from wondersmith.dsl.program.behaviour import (
     Variable,
 )
 from wondersmith.dsl.program.code import (
+    Ask,
     Const,
     Expr,
     Local,
@@ -26,11 +27,13 @@ from wondersmith.dsl.program.code import (
 from wondersmith.dsl.program.types import (
     NOTHING,
     PLAYER,
+    TEXT,
     TRUTH,
     list_of,
 )
 from wondersmith.dsl.syntax import tree
 from wondersmith.dsl.syntax.tree import Name, Node
+from wondersmith.dsl.text import wording
 
 _TIERS = {"=": 0, "+=": 1, "-=": 2, "*=": 3, "/=": 4, "at least": 5, "at most": 6}
 _FORBIDDING = 7
@@ -56,8 +59,47 @@ def add(
     scope = allowances.limited(scope.but(locals=(ME, THIS)))
     if isinstance(node, tree.Amend):
         effects.amendments.append(_amendment(typer, node, scope))
-    else:
-        effects.triggers.append(_trigger(typer, allowances, node, scope, block))
+        return
+    event = typer.names.need(Procedure, node.event.name, scope)
+    scope = allowances.by_default(scope, event.period)
+    trigger, printed = _trigger(typer, allowances, event, node, scope, block)
+    effects.triggers.append(trigger)
+    if event.offered_by and node.timing == "on":
+        if node.by:
+            raise scope.fault(
+                "arguments", "Only its owner can use a power: leave out 'by'.", node.by
+            )
+        effects.amendments.append(_offer(trigger, event.offered_by, printed, scope))
+
+
+def _offer(trigger: Trigger, rule: Rule, printed: Printed, scope: Scope) -> Amendment:
+    """List a power's trigger, by its sentence, while it applies. Only the one picked then fires."""
+    *given, power = trigger.applies.locals
+    piece = given[3]
+    name = Const(TEXT, wording.option(printed.children))
+    owns = Op(TRUTH, "==", (piece, scope.this or NO_PIECE))
+    ready = Op(TRUTH, "and", (owns, Ask(TRUTH, trigger.applies, (*given, name))))
+    picked = Op(TRUTH, "and", (Op(TRUTH, "==", (power, name)), ready))
+    trigger.applies = scope.rule(trigger.applies.locals, picked)
+    trigger.timing, trigger.conditional = "instead", True
+    so_far = Local(rule.type, "so_far")
+    listed = Op(rule.type, "join", (so_far, Const(rule.type, (name.value,))))
+    change = scope.rule([so_far, *given], Op(rule.type, "if", (ready, listed, so_far)))
+    on_piece = scope.this is THIS
+    order = _TIERS["+="], *scope.order
+    return Amendment(rule, change, order, on_piece, "this" if on_piece else None)
+
+
+def require(typer: Expressions, needs: Needs, scope: Scope) -> None:
+    """What a piece's own words need goes to the game's `out_of_play` rule that says yes or no."""
+    rules = typer.names.visible(Rule, scope.pack) if needs.tests else []
+    rule = next((each for each in rules if each.out_of_play and each.type is TRUTH), None)
+    if rule and scope.lasting:
+        typer.names.uses[scope.place.file].add(rule.place.file)
+        so_far = Local(TRUTH, "so_far")
+        change = scope.rule([so_far, ME, THIS, *rule.locals], all_of([so_far, *needs.tests]))
+        order = _FORBIDDING, *scope.order
+        scope.lasting.amendments.append(Amendment(rule, change, order, True, "this"))
 
 
 def _amended_rule(typer: Expressions, name: Name, scope: Scope) -> Rule:
@@ -135,11 +177,11 @@ def _seated(scope: Scope) -> list[Expr]:
 def _trigger(
     typer: Expressions,
     allowances: Allowances,
+    event: Procedure,
     node: tree.Trigger,
     scope: Scope,
     block: BlockChecker,
-) -> Trigger:
-    event = typer.names.need(Procedure, node.event.name, scope)
+) -> tuple[Trigger, Printed]:
     actors = [Local(PLAYER, "actor")] if event.per_player else []
     printed = Printed(event, node.timing, scope.line)
     tests = _seated(scope)
@@ -161,19 +203,26 @@ def _trigger(
     printed.arguments |= {parameters[at].name: test for at, test in filters.items()}
     printed.locals = (*actors, *own)
     tests += [*filters.values(), *scope.guards, *condition]
-    recorded = _record(scope, printed, condition)
+    _record(scope, printed, condition)
+    if event.period and scope.allowance and not printed.once:
+        printed.once = scope.allowance.period
     # Declining a lone choice must not use up the allowance, so that choice spends it itself.
     children = scope.line.children
     declinable = len(children) == 1 and children[0].word == "may_choose"
-    inside = scope.deferred(recorded).but(allowance=scope.allowance if declinable else None)
+    declinable &= not event.offered_by
+    needs = Needs()
+    inside = scope.deferred(printed)
+    inside = inside.but(allowance=scope.allowance if declinable else None, needs=needs)
     body = block(inside.body(), inside)
+    tests += needs.tests
     if scope.allowance:
         tests.append(unspent(scope))
         body = body if declinable else [*allowances.spending(scope), *body]
     locals = [ME, THIS, *actors, *own]
     reaction = scope.procedure(locals, body)
     applies = scope.rule(locals, all_of(tests))
-    return Trigger(event, _TIMINGS[node.timing], applies, reaction, (0, *scope.order), bool(tests))
+    order = 0, *scope.order
+    return Trigger(event, _TIMINGS[node.timing], applies, reaction, order, bool(tests)), printed
 
 
 def _condition(typer: Expressions, scope: Scope) -> list[Expr]:

@@ -39,6 +39,8 @@ class Names:
         #: Messages that are given at one line only, and whether they have been.
         self._said_once: dict[str, bool] = {}
         self.faults = 0
+        #: For each file, the files whose names it uses, through a word's body too.
+        self.uses: dict[str, set[str]] = defaultdict(set)
 
     def reporting(self, scope: Scope) -> "_Reporting":
         """Record a fault in one line and go on to the next."""
@@ -168,6 +170,9 @@ class Names:
     ) -> None:
         """Record what a name means. A line may be read more than once, and the last time counts."""
         line = scope.line
+        if targets and not scope.stand_in:
+            files = (each.place.file for each in targets if isinstance(each, Declared))
+            self.uses[scope.place.file].update(files)
         # A word's body and a default have been read where they stand, and some names are implied.
         if scope.user or name.at < 0 or not line.text:
             return

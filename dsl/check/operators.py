@@ -1,5 +1,6 @@
 """Operators, and `per`. What one means depends on its operands: `+` adds numbers, lists or bags."""
 
+from dataclasses import replace
 from functools import reduce
 
 from wondersmith.dsl.check.conversions import convert, op
@@ -88,6 +89,8 @@ def apply(
     hint: Type | None = None,
 ) -> Expr:
     """`left`, then an arithmetic operator, then `node`."""
+    if left.type.name == "list" and operator in ("at most", "at least"):
+        return _bounded_list(left, operator, typer.check(node, left.type, scope))
     name = _MEANINGS.get((left.type.name, operator))
     if name is None:
         raise scope.fault("type", f"'{operator}' does not work on {left.type.in_words()}.", node)
@@ -100,6 +103,14 @@ def apply(
     if name == "/" and isinstance(right, Const) and not right.value:
         raise scope.fault("division", "This divides by zero.", node)
     return op(left.type if operator in ("*", "-") else wanted, name, left, right)
+
+
+def _bounded_list(items: Expr, operator: str, bound: Expr) -> Expr:
+    """A list keeps `at most` the items of another, or gains those of `at least` that it lacks."""
+    item = Local(items.type.element, "item")
+    if operator == "at most":
+        return Gather(items.type, item, (Each(item, items, Op(TRUTH, "in", (item, bound))),))
+    return Op(items.type, "join", (items, Op(items.type, "without", (bound, items))))
 
 
 def _product(typer: Typer, node: tree.Binary, scope: Scope, hint: Type | None) -> Expr:
@@ -167,8 +178,12 @@ def _all_named(typer: Typer, node: tree.Text, wanted: Type, scope: Scope) -> Exp
     return Const(list_of(wanted), (first, *typer.names.named(node.value)))
 
 
-def per(typer: Typer, node: tree.Per, scope: Scope) -> Expr:
-    """`2 per THINGS in PLACES` is short for a sum over the core rule `tally`."""
+def per(typer: Typer, node: tree.Per, scope: Scope, hint: Type | None) -> Expr:
+    """`2 per THINGS in PLACES` is short for a sum over the core rule `tally_for`."""
+    if hint and hint.name == "bag" and not isinstance(node.each, tree.Number):
+        bag = typer.check(node.each, hint, scope)
+        times = per(typer, replace(node, each=tree.Number(node.at, 1)), scope, None)
+        return Op(bag.type, "bag_times", (bag, times))
     each = typer.check(node.each, NUMBER, scope)
     head = node.things[0]
     sets = isinstance(head, tree.Of) and head.head.key in ("set", "sets")
@@ -179,22 +194,29 @@ def per(typer: Typer, node: tree.Per, scope: Scope) -> Expr:
         raise scope.fault("type", "Say whose things are counted, as in 'per ... in p'.", node)
     own = [op(list_of(PLAYER), "list", scope.me)] if scope.me else []
     players = reduce(lambda a, b: op(a.type, "join", a, b), places or own)
-    counts = [_count(typer, size, thing, players) for size, thing in things]
+    asker = scope.me or Const(PLAYER, None)
+    counts = [_sum(typer, "tally_for", players, thing, asker) for _, thing in things]
+    counts = [
+        count if size == 1 else Op(NUMBER, "/", (count, Const(NUMBER, size)))
+        for count, (size, _) in zip(counts, things, strict=True)
+    ]
     count = reduce(lambda a, b: op(NUMBER, "smaller" if sets else "+", a, b), counts)
+    singly = [thing for size, thing in things if size == 1]
+    if len(singly) > 1 and not sets:
+        twice = _sum(typer, "counted_twice", players, op(list_of(PIECE), "list", *singly))
+        count = Op(NUMBER, "-", (count, twice))
     return Per(NUMBER, each, things, sets, places, op(NUMBER, "*", each, count))
 
 
-def _count(typer: Typer, size: int, thing: Expr, players: Expr) -> Expr:
-    tally = typer.program.core(typer.program.rules, "tally")
-    count: Expr
+def _sum(typer: Typer, name: str, players: Expr, *values: Expr) -> Expr:
+    """The answers of a core rule for each of some players, added up."""
+    rule = typer.program.core(typer.program.rules, name)
     if isinstance(players, Op) and players.name == "list" and len(players.arguments) == 1:
-        count = Ask(NUMBER, tally, (players.arguments[0], thing))
-    else:
-        player = Local(PLAYER, "player")
-        everyone = Each(player, Op(players.type, "distinct", (players,)))
-        tallies = Gather(list_of(NUMBER), Ask(NUMBER, tally, (player, thing)), (everyone,))
-        count = Op(NUMBER, "sum", (tallies,))
-    return count if size == 1 else Op(NUMBER, "/", (count, Const(NUMBER, size)))
+        return Ask(NUMBER, rule, (players.arguments[0], *values))
+    player = Local(PLAYER, "player")
+    everyone = Each(player, Op(players.type, "distinct", (players,)))
+    answers = Gather(list_of(NUMBER), Ask(NUMBER, rule, (player, *values)), (everyone,))
+    return Op(NUMBER, "sum", (answers,))
 
 
 def _things(typer: Typer, node: Node, scope: Scope) -> list[tuple[int, Expr]]:

@@ -4,7 +4,8 @@ from collections import defaultdict
 from contextlib import suppress
 
 from wondersmith.dsl import limits
-from wondersmith.dsl.check.scope import ME, THIS, Scope
+from wondersmith.dsl.check import lasting
+from wondersmith.dsl.check.scope import ME, THIS, Needs, Scope
 from wondersmith.dsl.check.statements import Statements
 from wondersmith.dsl.errors import WondersmithError
 from wondersmith.dsl.program.behaviour import Effects
@@ -199,7 +200,10 @@ class Pieces:
     def _effects(self, piece: Piece, lines: list[Line], scope: Scope) -> Effects:
         effects = Effects(lines)
         inside = scope.but(me=ME, this=THIS, locals=(ME, THIS), holder=piece.title)
-        body = self.statements.block(lines, inside.but(lasting=effects, printed=effects.printed))
+        needs = Needs()
+        inside = inside.but(kind=piece.kind, lasting=effects, printed=effects.printed, needs=needs)
+        body = self.statements.block(lines, inside)
+        lasting.require(self.typer, needs, inside)
         if body:
             effects.one_off = scope.procedure([ME, THIS], body)
         return effects

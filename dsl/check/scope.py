@@ -16,7 +16,7 @@ from wondersmith.dsl.program.behaviour import (
     Rule,
 )
 from wondersmith.dsl.program.code import Answer, Block, Const, Expr, Local, walk
-from wondersmith.dsl.program.pieces import Pack
+from wondersmith.dsl.program.pieces import Kind, Pack
 from wondersmith.dsl.program.types import PIECE, PLAYER, Type
 from wondersmith.dsl.syntax.tree import Line, Node
 
@@ -38,6 +38,15 @@ class Argument:
 
 
 @dataclass
+class Needs:
+    """What the words of a piece, a trigger or an option need, if it is to be open to a player."""
+
+    #: How many of the scope's guards hold already where the block begins.
+    given: int = 0
+    tests: list[Expr] = field(default_factory=list)
+
+
+@dataclass
 class Scope:
     """Never changed once made: `but` gives a copy that differs."""
 
@@ -51,6 +60,10 @@ class Scope:
     assignable: tuple[Local, ...] = ()
     me: Expr | None = None
     this: Expr | None = None
+    #: The kind of `this`, where the line stands on a piece.
+    kind: Kind | None = None
+    #: A word's body is being checked for faults, with stand-ins for its piece and its values.
+    stand_in: bool = False
     #: "rule", "check", "procedure", "test" or "constant".
     mode: str = "procedure"
     answers: Type | None = None
@@ -60,6 +73,8 @@ class Scope:
     #: The conditions, and the `once per`, of the lines around a lasting effect.
     guards: tuple[Expr, ...] = ()
     allowance: Allowance | None = None
+    #: None where a word cannot hold back its block, as inside a loop.
+    needs: Needs | None = None
     #: Where the lines of a piece are recorded as printed.
     printed: list[Printed] | None = None
     #: The title of the piece or pack that allowances are named after.
@@ -110,7 +125,7 @@ class Scope:
     def deferred(self, printed: Printed | None) -> Scope:
         """The scope of a block that runs later or many times, where nothing can be lasting."""
         children = printed.children if printed else None
-        return self.but(lasting=None, guards=(), allowance=None, printed=children)
+        return self.but(lasting=None, guards=(), allowance=None, needs=None, printed=children)
 
     def record(self, printed: Printed) -> Printed | None:
         if self.printed is None:

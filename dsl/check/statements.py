@@ -42,11 +42,12 @@ class Statements:
             with self.names.reporting(here):
                 if isinstance(node, tree.Let):
                     # A later lasting effect could not see the local, which is gone by then.
-                    scope = scope.but(names={**scope.names, node.name.key: None}, lasting=None)
+                    scope = scope.but(names={**scope.names, node.name.key: None})
+                    scope = scope.but(lasting=None, needs=None)
                     let = self._let(node, here)
                     assignable = (*scope.assignable, let.local)
                     scope = scope.with_locals(let.local).but(assignable=assignable)
-                    block.append(let)
+                    block += [let, *self.allowances.spends([let.value], here)]
                 elif isinstance(node, tree.Branch) and node.continues:
                     if open_if is None:
                         raise _stray_else(here, after_fault)
@@ -221,7 +222,12 @@ class Statements:
         procedure = self.names.find(Procedure, node.name, scope)
         if word and scope.this and (isinstance(written, tree.Command) or not procedure):
             self.names.mention(node.name, scope, word, spelling=word.name)
-            return self.block(word.lines, words.bind(self.typer, word, node, scope))
+            limited = scope.allowance and scope.allowance.period
+            lines = word.once_form.lines if limited and word.once_form else word.lines
+            return self.block(lines, words.bind(self.typer, word, node, scope))
+        if scope.line.word == "needs" and (scope.user or scope.stand_in) and not procedure:
+            assert isinstance(written, tree.Command)
+            return commands.needs(self.typer, written, scope)
         hidden = procedure and procedure.name == node.name.key
         if (
             isinstance(written, tree.Command)
@@ -238,7 +244,8 @@ class Statements:
             arguments = calls.arguments(self.typer, procedure, node, scope)
             named = {p.name: a for p, a in zip(procedure.parameters, arguments, strict=True)}
             scope.record(Printed(procedure, "use", scope.line, named))
-            return [code.Run(scope.place, procedure, arguments)]
+            run = code.Run(scope.place, procedure, arguments)
+            return [run, *self.allowances.spends(arguments, scope)]
         if word:
             message = f"'{word.name}' is a word for a piece, and this line is not on one."
             raise scope.fault("misplaced", message, node.name)

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from wondersmith.dsl import limits
 from wondersmith.dsl.check.conversions import convert, op
 from wondersmith.dsl.check.names import Names
-from wondersmith.dsl.check.scope import Argument, Scope
+from wondersmith.dsl.check.scope import THIS, Argument, Scope
 from wondersmith.dsl.errors import WondersmithError
 from wondersmith.dsl.program.code import (
     Const,
@@ -39,6 +39,13 @@ class Typer(ABC):
         return self.fit(self.infer(node, scope, wanted), wanted, node, scope)
 
     def fit(self, value: Expr, wanted: Type, node: Node, scope: Scope) -> Expr:
+        if (
+            value is THIS
+            and (kind := wanted.element.kind)
+            and (scope.stand_in or kind is scope.kind)
+        ):
+            # One local stands for every piece, so its kind is known only here.
+            return op(wanted, wanted.name, value) if wanted.item else value
         fitted = convert(value, wanted)
         if fitted is None:
             message = f"This is {value.type.in_words()}, but {wanted.in_words()} is needed here."

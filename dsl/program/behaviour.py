@@ -72,6 +72,10 @@ class Rule(Signature):
     body: Block = field(default_factory=list)
     says: str = ""
     shows: str = ""
+    #: Its own pack's actions and procedures spend it wherever they ask it.
+    limitable: bool = False
+    #: What a piece says of itself here holds before the piece is in play.
+    out_of_play: bool = False
 
 
 @dataclass(eq=False, repr=False)
@@ -81,6 +85,12 @@ class Procedure(Signature):
     phase: bool = False
     says: str = ""
     shows: str = ""
+    #: The phases after which its own pack runs this one.
+    follows: list[Procedure] = field(default_factory=list)
+    #: For a power: the rule that lists the triggers that are ready to answer it.
+    offered_by: Rule | None = None
+    #: The `once per` of a trigger that states none.
+    period: Variable | None = None
 
 
 @dataclass(eq=False, repr=False)
@@ -94,6 +104,8 @@ class Effect(Signature):
     says_below_zero: dict[str, str] = field(default_factory=dict)
     #: It amends a rule or sets a trigger, and so cannot stand inside a trigger.
     lasting: bool = False
+    #: The word whose body stands in for this one's under `once per`.
+    once_form: Effect | None = None
 
 
 @dataclass(eq=False)

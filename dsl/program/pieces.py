@@ -84,6 +84,10 @@ class Field(Declared):
     nested: bool = False
     #: Left out, it is a new piece that bears the same name as this one.
     own: bool = False
+    #: A `change kind` added it.
+    added: bool = False
+    #: A built-in pack's added field of the same name, which that pack still reads.
+    hides: Field | None = None
 
 
 @dataclass(eq=False, repr=False)

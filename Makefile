@@ -4,7 +4,7 @@ READY := .venv/ready
 # mypy cannot follow the package-dir mapping, so it reads a tree of links with the installed shape.
 LINKED := .venv/linked/wondersmith
 
-.PHONY: bench-printing bots worths bot-figures balance-figures fuzz install-check reference homebrew run test lint types bench edit bench-editor codemirror
+.PHONY: bench-printing bots worths bot-figures balance-figures fuzz install-check lowest-check reference homebrew run test lint types bench edit bench-editor codemirror
 
 run: $(READY)
 	$(BIN)/wondersmith check cards/examples/lighthouse-keepers
@@ -71,6 +71,9 @@ fuzz: $(READY)
 
 install-check:
 	tests/installed.sh
+
+lowest-check:
+	tests/installed.sh lowest
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv .venv

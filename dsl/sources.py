@@ -5,11 +5,11 @@ from importlib.resources import files
 from pathlib import Path
 
 from wondersmith.dsl import limits
-from wondersmith.dsl.documents.json_packs import JsonPack
+from wondersmith.dsl.documents.json_packs import JsonPack, is_pack
 from wondersmith.dsl.errors import Diagnostic, Place, did_you_mean, fault
 from wondersmith.dsl.program.pieces import Pack, fold
 from wondersmith.dsl.storage import archives
-from wondersmith.dsl.storage.files import read_text
+from wondersmith.dsl.storage.files import encoding_of, is_hidden, read_start, read_text
 from wondersmith.dsl.storage.formats import require_known_format
 from wondersmith.dsl.syntax import tree
 from wondersmith.dsl.syntax.parser import parse
@@ -17,13 +17,13 @@ from wondersmith.dsl.syntax.parser import parse
 SUFFIXES = (".wonder", ".json")
 #: What a pack uses if it has no `pack` line at all.
 DEFAULT_USES = "base"
-_SHELVES = [Path(str(files(f"wondersmith.{shelf}"))) for shelf in ("rules", "cards")]
-_RESERVED = _SHELVES[0] / "reserved-names.txt"
+_ROOTS = [Path(str(files(f"wondersmith.{root}"))) for root in ("rules", "cards")]
+_RESERVED = _ROOTS[0] / "reserved-names.txt"
 _CORE = Path(str(files("wondersmith.dsl.check").joinpath("core.wonder")))
 
 
 def built_in_names() -> list[str]:
-    return sorted(path.name for path in _SHELVES[0].iterdir() if any(path.glob("*.wonder")))
+    return sorted(path.name for path in _ROOTS[0].iterdir() if any(path.glob("*.wonder")))
 
 
 def means_built_in(name: str, folder: Path) -> bool:
@@ -47,7 +47,7 @@ def pack_files(folder: Path) -> list[Path]:
     waiting = [folder]
     while waiting and len(found) <= limits.PACK_FILES:
         for path in waiting.pop().iterdir():
-            if path.name.startswith((".", "__")):
+            if is_hidden(path.name):
                 continue
             if path.is_dir() and not path.is_symlink():
                 waiting.append(path)
@@ -104,7 +104,7 @@ class Sources:
         return self._opened[key]
 
     def _built_in(self, name: str, tests: bool) -> list[Pack]:
-        folders = [shelf / name for shelf in _SHELVES if (shelf / name).is_dir()]
+        folders = [root / name for root in _ROOTS if (root / name).is_dir()]
         paths = [path for folder in folders for path in pack_files(folder)]
         paths = [path for path in paths if tests or path.parent.name != "tests"]
         return self._read(paths, name, folders[-1], built_in=True)
@@ -152,12 +152,14 @@ class Sources:
         read, size = [], 0
         for path in paths:
             text = self.texts.get(path.resolve())
-            text = read_text(path) if text is None else text
+            if in_folder and path.suffix.lower() == ".json" and not _is_json_pack(path, text):
+                continue
+            if text is None:
+                text = read_text(path, encoding="utf-8" if built_in else "")
             if (size := size + len(text)) > limits.PACK_BYTES:
                 message = f"This pack is larger than the limit of {limits.PACK_BYTES:,} bytes."
                 raise fault("limit", message, Place(str(folder)))
-            if (lines := self._lines(path, text, in_folder)) is not None:
-                read.append((path, text, lines))
+            read.append((path, text, self._lines(path, text)))
         if not read:
             raise fault("unknown-pack", "There is no .wonder file here.", Place(str(folder)))
         packs: dict[str, Pack] = {}
@@ -179,11 +181,9 @@ class Sources:
             pack.lines += lines
         return list(packs.values())
 
-    def _lines(self, path: Path, text: str, in_folder: bool) -> list[tree.Line] | None:
+    def _lines(self, path: Path, text: str) -> list[tree.Line]:
         if path.suffix.lower() == ".json":
-            document = JsonPack.read(text, str(path), maybe_other=in_folder)
-            if document is None:
-                return None
+            document = JsonPack.read(text, str(path))
             self.json_packs.append(document)
             parsed = document.parsed
         else:
@@ -230,6 +230,14 @@ class Sources:
         known = [*built_in_names(), *(pack.name for pack in targets if pack is not user)]
         hint = did_you_mean(name, known) or " If it is yours, name it on the command line too."
         raise fault("unknown-pack", f"There is no pack '{name}'.{hint}", place)
+
+
+def _is_json_pack(path: Path, text: str | None) -> bool:
+    """Other JSON in a pack's folder may be of any size, so only the start of it is read."""
+    if text is None:
+        start = read_start(path, limits.FILE_BYTES)
+        text = start.decode(encoding_of(start) or "ascii", "replace")
+    return is_pack(text)
 
 
 def _file_beside(name: str, user: Pack, texts: Mapping[Path, str]) -> Path | None:

@@ -178,7 +178,7 @@ def _connect(address: str) -> Any:
     try:
         from distributed import Client
     except ImportError:
-        message = "A cluster needs Dask. Install it with: pip install 'wondersmith[cluster]'"
+        message = 'A cluster needs Dask. Install it with: pip install "wondersmith[cluster]"'
         raise fault("cluster", message) from None
     try:
         return Client(address, timeout=PATIENCE, set_as_default=False)  # type: ignore[no-untyped-call]

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Installs the committed project from a wheel and from a git URL, each into a clean environment
-# outside the checkout, and runs every command there.
+# outside the checkout, and runs every command there. With `lowest`, it installs the wheel alone,
+# with the lowest version that pyproject.toml allows of each dependency.
 set -euo pipefail
 checkout=$(git -C "$(dirname "$0")" rev-parse --show-toplevel)
 scratch=$(mktemp -d)
@@ -63,10 +64,16 @@ PYTHON
 
 git clone --quiet "$checkout" clone
 python3 -m pip wheel --quiet --no-deps --wheel-dir wheels ./clone
-for source in "$scratch"/wheels/*.whl "git+file://$scratch/clone"; do
+sources=("$scratch"/wheels/*.whl "git+file://$scratch/clone")
+: >pins.txt
+if [ "${1:-}" = lowest ]; then
+  sources=("${sources[0]}[cluster]")
+  sed -n '/^dependencies/,/^dev/p' clone/pyproject.toml | grep -Eo '[a-z0-9-]+>=[0-9.]+' | sed 's/>=/==/' >pins.txt
+fi
+for source in "${sources[@]}"; do
   home=$(mktemp -d -p "$scratch")
   python3 -m venv "$home/env"
-  "$home/env/bin/pip" install --quiet --no-compile "$source"
+  "$home/env/bin/pip" install --quiet --no-compile --constraint pins.txt "$source"
   (
     cd "$home"
     export PATH="$home/env/bin:$PATH" XDG_CACHE_HOME="$home/cache" XDG_DATA_HOME="$home/data"
@@ -74,5 +81,5 @@ for source in "$scratch"/wheels/*.whl "git+file://$scratch/clone"; do
     every_command
     the_editor
   ) >/dev/null
-  echo "Every command works when installed from $source"
+  echo "Every command works when installed from $source${1:+, with the $1 versions}"
 done

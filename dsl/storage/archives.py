@@ -3,13 +3,13 @@
 import io
 import os
 import re
+import shutil
 import stat
 import tempfile
 import unicodedata
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import count
@@ -20,7 +20,15 @@ from wondersmith.dsl.errors import Place, fault
 from wondersmith.dsl.program.behaviour import Effect, Procedure, Rule
 from wondersmith.dsl.program.pieces import Pack
 from wondersmith.dsl.program.program import Program
-from wondersmith.dsl.storage.files import decode, read_bytes
+from wondersmith.dsl.storage.files import (
+    UNPORTABLE,
+    decode,
+    encoding_of,
+    is_hidden,
+    portable_name,
+    read_bytes,
+    temporary_name,
+)
 
 SUFFIX = ".zip"
 #: The file in a pack's folder that holds its designer's own account of the rules.
@@ -30,7 +38,9 @@ MOST_ENTRIES = 5_000
 
 _TEXTS = (".wonder", ".json")
 _NOTICES = re.compile(r"(readme|licen[cs]e|credits)(\.\w+)?", re.IGNORECASE)
-_UNPORTABLE = re.compile(r'[\x00-\x1f<>:"|?*\\/]')
+_PRINTABLE = (".md", ".svg", ".png", ".jpg", ".jpeg", ".webp", ".gif")
+#: Windows Explorer writes the names in a zip in its console's code page, without saying which.
+_NAME_PAGES = ("cp850", "cp852", "cp857", "cp866", "cp737", "cp775")
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError, OSError)
 _ENCRYPTED, _UTF8 = 0x1, 0x800
 
@@ -47,18 +57,20 @@ def members(data: bytes, file: str, most: int = MOST_BYTES) -> dict[str, bytes]:
             if sum(entry.file_size for entry in entries) > most:
                 message = f"This unpacks to more than the limit of {most:,} bytes."
                 raise fault("limit", message, place)
-            return {_name(entry): _content(archive, entry, place) for entry in entries}
+            contents = (_content(archive, entry, place) for entry in entries)
+            return dict(zip(_names(entries), contents, strict=True))
     except _DAMAGE:
         message = "This file is damaged, or is not what its name says. Ask for a fresh copy."
         raise fault("unreadable", message, place) from None
 
 
-def _name(entry: zipfile.ZipInfo) -> str:
-    name = entry.filename
-    if not entry.flag_bits & _UTF8:
-        with suppress(UnicodeError):  # macOS writes UTF-8 without saying so.
-            name = name.encode("cp437").decode()
-    return unicodedata.normalize("NFC", name).replace("\\", "/")
+def _names(entries: list[zipfile.ZipInfo]) -> Iterator[str]:
+    # `zipfile` has read as cp437 every name that is not marked as UTF-8.
+    unmarked = {e: e.filename.encode("cp437") for e in entries if not e.flag_bits & _UTF8}
+    encoding = encoding_of(b"\n".join(unmarked.values()), _NAME_PAGES) or "cp437"
+    for entry in entries:
+        name = unmarked[entry].decode(encoding) if entry in unmarked else entry.filename
+        yield unicodedata.normalize("NFC", name).replace("\\", "/")
 
 
 def _content(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, place: Place) -> bytes:
@@ -120,9 +132,12 @@ class Archive:
                 break
             if self._is_in(folder):
                 return folder
-        with tempfile.TemporaryDirectory(dir=parent, prefix=".saving-") as scratch:
-            _write(self.files, Path(scratch, stem), self.name)
-            return Path(scratch, stem).rename(folder)
+        staged = temporary_name(parent)
+        try:
+            _write(self.files, staged, self.name)
+            return staged.rename(folder)
+        finally:
+            shutil.rmtree(staged, ignore_errors=True)
 
     def _is_in(self, folder: Path) -> bool:
         return all(
@@ -137,9 +152,9 @@ def _safe(files: Mapping[str, bytes], place: Place) -> dict[PurePosixPath, bytes
         path = PurePosixPath(name)
         if PureWindowsPath(name).anchor or ".." in path.parts:
             raise fault("outside", f"{name!r} leads out of the pack's folder.", place)
-        if not path.parts or any(part.startswith((".", "__")) for part in path.parts):
+        if not path.parts or is_hidden(path):
             continue
-        if _depth(path) > limits.NESTING or any(map(_UNPORTABLE.search, path.parts)):
+        if _depth(path) > limits.NESTING or any(map(UNPORTABLE.search, path.parts)):
             raise fault("outside", f"{name[:200]!r} is not a safe name for a file.", place)
         if str(path).casefold() in kept:
             raise fault("duplicate", f"Two files in this zip are called {name!r}.", place)
@@ -216,7 +231,7 @@ def _pictures(program: Program, pack: Pack, folder: Path) -> Iterator[Path]:
             if not (inside and os.path.isfile(path)):  # noqa: PTH113 (never raises)
                 message = f"The picture '{name}' is not in the pack's folder, so it cannot travel."
                 raise fault("picture", message, place)
-            if any(part.startswith((".", "__")) for part in path.relative_to(folder).parts):
+            if is_hidden(path.relative_to(folder)):
                 raise fault("picture", f"The picture '{name}' is a hidden file.", place)
             yield path
 
@@ -233,17 +248,8 @@ def _printed_files(program: Program, pack: Pack, folder: Path) -> Iterator[Path]
     for path in [*paths, *(each for each in folder.glob("*.*") if each.name.lower() == BOOKLET)]:
         path = Path(os.path.normpath(path))
         if os.path.isfile(path) and path.is_relative_to(folder):  # noqa: PTH113 (never raises)
-            hidden = any(part.startswith((".", "__")) for part in path.relative_to(folder).parts)
-            printable = path.suffix.lower() in (
-                ".md",
-                ".svg",
-                ".png",
-                ".jpg",
-                ".jpeg",
-                ".webp",
-                ".gif",
-            )
-            if printable and not hidden and path.resolve().is_relative_to(folder):
+            shown = path.suffix.lower() in _PRINTABLE and not is_hidden(path.relative_to(folder))
+            if shown and path.resolve().is_relative_to(folder):
                 yield path
 
 
@@ -256,7 +262,7 @@ def _notices(pack: Pack, folder: Path) -> list[Path]:
 
 
 def _portable(name: str) -> str:
-    return _UNPORTABLE.sub("-", name)[:60].strip(" ._") or "pack"
+    return portable_name(name) or "pack"
 
 
 def _is_text(path: PurePosixPath) -> bool:

@@ -6,8 +6,6 @@ FORMAT = 1
 
 
 def require_known_format(version: object, place: Place) -> None:
-    if isinstance(version, float) and version.is_integer():
-        version = int(version)
     if type(version) is not int or version < 1:
         raise fault("format", f"'format' is a whole number, such as {FORMAT}.", place)
     if version > FORMAT:

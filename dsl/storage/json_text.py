@@ -11,7 +11,13 @@ from wondersmith.dsl.errors import Diagnostic, Place, WondersmithError, fault
 
 JsonPath = Sequence[str | int]
 
-_DECODER = json.JSONDecoder()
+
+def _number(text: str) -> int | float:
+    """To JSON and its schemas, 3.0 is the whole number 3."""
+    return int(value) if (value := float(text)).is_integer() else value
+
+
+_DECODER = json.JSONDecoder(parse_float=_number)
 _GAP = re.compile(r"[\s,:]*")
 _TEXT = r'"(?:\\.|[^"\\])*"'
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from wondersmith.dsl.errors import Place, WondersmithError, fault
 from wondersmith.dsl.loader import Reference, inspect
 from wondersmith.dsl.sources import built_in_names, pack_files
-from wondersmith.dsl.storage.files import decode, read_bytes, read_text
+from wondersmith.dsl.storage.files import decode, read_bytes, read_text, with_line_ends_of
 from wondersmith.dsl.syntax.formatter import Spellings, format_text
 
 #: How many folders above a file its pack may begin.
@@ -47,6 +47,7 @@ class Formatter:
         packs = (self._spellings_in(reference) for reference in _homes(resolved))
         spellings = next((pack[resolved] for pack in packs if resolved in pack), None)
         text = format_text(decode(data, str(file)), str(file), spellings)
+        text = with_line_ends_of(file, text)
         return None if text.encode() == data else text
 
 

@@ -8,7 +8,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from wondersmith.dsl.errors import Place, WondersmithError, fault
+from wondersmith.dsl.errors import WondersmithError
 
 _INTERRUPTED = 130
 
@@ -40,8 +40,7 @@ def _run(arguments: Sequence[str] | None) -> int:
     except WondersmithError as error:
         console.report(error.diagnostics)
     except OSError as error:
-        place = Place(str(error.filename or ""))
-        console.report(fault("system", f"{error.strerror or error}.", place).diagnostics)
+        console.report_system(error)
     except Exception as error:
         if os.environ.get("WONDERSMITH_DEBUG"):
             raise

@@ -1,6 +1,5 @@
 """`wondersmith new`, `check` and `format`."""
 
-import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -24,7 +23,7 @@ def new(
     if as_json:
         console.emit({"files": [str(file) for file in files]})
         return
-    pack = shlex.quote(starter.reference_to(folder))
+    pack = console.shell_word(starter.reference_to(folder))
     console.say(*(f"Wrote {file}" for file in files), "", "Open it in any text editor, or try:")
     console.say(*(f"  wondersmith {command} {pack}" for command in ("edit", "test", "play")))
 
@@ -61,13 +60,18 @@ def format_files(
         except WondersmithError as error:
             console.report(error.diagnostics)
             failed.append(str(file))
+        except OSError as error:
+            console.report_system(error)
+            failed.append(str(file))
     ok = not failed and not (check and changed)
     if as_json:
         console.emit({"ok": ok, "changed": changed, "failed": failed})
     else:
         console.say(*(f"{'Would format' if check else 'Formatted'} {file}" for file in changed))
         if failed:
-            console.say(agree(f"{len(failed)} file(s) could not be read, and stayed unchanged."))
+            console.say(
+                agree(f"{len(failed)} file(s) could not be formatted, and stayed unchanged.")
+            )
         if fine := len(files) - len(changed) - len(failed):
             console.say(agree(f"{fine} file(s) already had the standard layout."))
     raise typer.Exit(0 if ok else 1)

@@ -3,6 +3,8 @@
 import io
 import json
 import os
+import shlex
+import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -25,7 +27,9 @@ def prepare() -> None:
         if stream is None:  # Closed by whoever started us.
             setattr(sys, name, io.StringIO())
         elif isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            # Windows would give a file or a pipe its local code page, which lacks most letters.
+            chosen = stream.isatty() or os.environ.get("PYTHONIOENCODING")
+            stream.reconfigure(encoding=None if chosen else "utf-8", errors="backslashreplace")
 
 
 def stop_writing() -> None:
@@ -54,6 +58,15 @@ def note(text: str) -> None:
 def report(diagnostics: Iterable[Diagnostic]) -> None:
     for diagnostic in folded(diagnostics):
         note(str(diagnostic))
+
+
+def report_system(error: OSError) -> None:
+    report([Diagnostic("system", f"{error.strerror or error}.", Place(str(error.filename or "")))])
+
+
+def shell_word(text: str) -> str:
+    """`text` as one word of a command to be pasted. cmd.exe has no single quotation marks."""
+    return subprocess.list2cmdline([text]) if sys.platform == "win32" else shlex.quote(text)
 
 
 def load_packs(packs: Sequence[str], players: int | None = None) -> Program:

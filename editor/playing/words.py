@@ -11,6 +11,7 @@ from wondersmith.dsl.program.behaviour import Rule
 from wondersmith.dsl.program.program import Program
 from wondersmith.dsl.program.types import NUMBER
 from wondersmith.dsl.text.english import agree
+from wondersmith.editor.text_tables import grid
 
 _NAMED = 4
 # The verbs of a move's sentence: its first word, and any that `and` joins on.
@@ -82,13 +83,8 @@ def score_grid(game: Game) -> list[list[str]]:
 
 def score_sheet(game: Game) -> list[str]:
     """The sheet as lines of text, and the outcome below."""
-    grid = score_grid(game)
-    first, *widths = (max(map(len, column)) for column in zip(*grid, strict=True))
-    lines = [
-        "  ".join([title.ljust(first), *map(str.rjust, cells, widths)]) for title, *cells in grid
-    ]
-    rule = "-" * len(lines[0])
-    return [lines[0], rule, *lines[1:-1], rule, lines[-1], "", outcome(game)]
+    rows = score_grid(game)
+    return [*grid(rows, "<" + ">" * (len(rows[0]) - 1), totals=True), "", outcome(game)]
 
 
 def moment(game: Game) -> str:

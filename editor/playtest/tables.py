@@ -1,23 +1,12 @@
 """Results as plain text in columns."""
 
-from collections.abc import Sequence
-
 from wondersmith.dsl.errors import listing
 from wondersmith.dsl.program.program import Program
 from wondersmith.dsl.text.english import agree
 from wondersmith.editor.playing.words import row_title
 from wondersmith.editor.playtest.estimates import Estimate, Mean
 from wondersmith.editor.playtest.simulation import Summary
-
-
-def grid(rows: Sequence[Sequence[str]], alignment: str) -> list[str]:
-    """The first row is the heading. `alignment` has a < or > for each column."""
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = [
-        "  ".join(f"{c:{side}{w}}" for c, side, w in zip(row, alignment, widths, strict=True))
-        for row in rows
-    ]
-    return [line.rstrip() for line in (lines[0], "-" * len(lines[0]), *lines[1:])]
+from wondersmith.editor.text_tables import grid
 
 
 def percent(rate: Estimate) -> tuple[str, str]:

@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import islice
 
+from wondersmith.dsl.errors import Diagnostic, Place
+from wondersmith.dsl.storage.files import CODE_PAGES, decode, encoding_of
 from wondersmith.editor.sheets.grid import MOST_CELLS, Budget, Sheet, Table, too_large
 
 _SEPARATORS = ",;\t|"
@@ -14,6 +16,19 @@ _SAMPLE_CHARACTERS, _SAMPLE_ROWS = 20_000, 100
 # A spreadsheet would take these for formulas. A leading apostrophe is its own mark of text.
 _FORMULA = re.compile(r"'*[=+\-@]")
 _END = "\0"
+
+
+def text_of(data: bytes, file: str, encoding: str) -> tuple[str, list[Diagnostic]]:
+    """The text, with a warning if its letters rest on a guess."""
+    text, page = decode(data, file, encoding), "" if encoding else encoding_of(data)
+    words = (word for word in re.findall(r"\w+", text) if not word.isascii())
+    if page not in CODE_PAGES or not (example := next(words, "")):
+        return text, []
+    message = (
+        f"This file is not Unicode. It was read as {CODE_PAGES[page]} ({page}), which gives"
+        f" '{example[:40]}'. If that is wrong, save it as 'CSV UTF-8', or name its encoding."
+    )
+    return text, [Diagnostic("encoding", message, Place(file), "warning")]
 
 
 def read(text: str, file: str, headings_in: Callable[[list[str]], int]) -> Sheet:

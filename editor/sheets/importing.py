@@ -12,11 +12,11 @@ from wondersmith.dsl.errors import Diagnostic, Place, WondersmithError, fault
 from wondersmith.dsl.loader import inspect
 from wondersmith.dsl.program.pieces import Piece
 from wondersmith.dsl.program.program import Program
-from wondersmith.dsl.storage.files import decode, read_bytes, write_atomically
+from wondersmith.dsl.storage.files import decode, with_line_ends_of, write_together
 from wondersmith.dsl.storage.json_text import read_value
 from wondersmith.dsl.syntax.formatter import format_text
 from wondersmith.editor.authoring.findings import folded
-from wondersmith.editor.sheets import delimited, encodings, merging, overrides, rewriting, workbooks
+from wondersmith.editor.sheets import delimited, merging, overrides, rewriting, workbooks
 from wondersmith.editor.sheets.columns import Headings
 from wondersmith.editor.sheets.destinations import Destination, header_text
 from wondersmith.editor.sheets.entries import Blocks, Entry
@@ -70,10 +70,8 @@ class Plan:
     def write(self) -> None:
         if self.errors:
             raise WondersmithError(*self.errors)
-        for file, text in self.texts.items():
-            path = Path(file)
-            windows = path.exists() and b"\r\n" in read_bytes(path)
-            write_atomically(path, text.replace("\n", "\r\n") if windows else text)
+        paths = {Path(file): text for file, text in self.texts.items()}
+        write_together({path: with_line_ends_of(path, text) for path, text in paths.items()})
 
 
 def plan(data: bytes, file: str, into: Destination, options: Options | None = None) -> Plan:
@@ -109,7 +107,7 @@ def _from_sheets(result: Plan, data: bytes, file: str, into: Destination, option
             Cell(file, tab).finding("hidden", cause, "warning") for tab in hidden
         ]
     else:
-        text, result.diagnostics = encodings.read(data, file, options.encoding)
+        text, result.diagnostics = delimited.text_of(data, file, options.encoding)
         result.sheets = [delimited.read(text, file, headings.count_in)]
     reader = Reader(headings, values)
     rows = reader.entries(result.sheets or [Sheet(file)])

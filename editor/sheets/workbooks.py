@@ -3,6 +3,7 @@
 import io
 import re
 import warnings
+import zipfile
 from collections.abc import Iterator, Sequence
 from datetime import date, time, timedelta
 from typing import Any
@@ -37,7 +38,9 @@ _XML = re.compile(rb"[\xef\xbb\xbf\xfe\xff\s]*<")
 _NOT_A_CELL = re.compile(rb"<(?!/|(?:\w+:)?(?:[cvft]|is|si|row)[\s/>])[^<]*")
 _MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3}\d{1,7}:[A-Z]{1,3}\d{1,7})"')
 # XML cannot hold control characters, so Excel writes a carriage return as _x000D_.
-_ESCAPED = re.compile(r"_x(00[01][0-9A-Fa-f])_")
+_ESCAPED = re.compile(r"_x((?![Dd][89A-Fa-f])[0-9A-Fa-f]{4})_")
+_TO_ESCAPE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
+_LONGEST_CELL = 32_767
 _UNWRITABLE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]")
 _WIDEST, _LONGEST_MENU, _SPARE_ROWS = 48, 255, 200
 
@@ -83,6 +86,8 @@ def _limit(xml: list[bytes], file: str) -> None:
 def _read(data: bytes, file: str, parts: dict[str, bytes]) -> tuple[list[Sheet], list[str]]:
     if sum(part.count(b"sheetId") for part in parts.values()) > MOST_SHEETS:
         raise fault("limit", f"This has more than the limit of {MOST_SHEETS} sheets.", Place(file))
+    if any(b"_x005F_" in part for part in parts.values()):
+        data = _with_escapes_kept(parts)
     sheets, hidden, budget, formulas = [], [], Budget(file), None
     tabs = _open(data, values=True).worksheets
     if len({tab._worksheet_path for tab in tabs}) < len(tabs):
@@ -105,6 +110,15 @@ def _read(data: bytes, file: str, parts: dict[str, bytes]) -> tuple[list[Sheet],
         _fill_merged(sheet, _MERGED.findall(xml), budget)
         sheets.append(sheet)
     return sheets, hidden
+
+
+def _with_escapes_kept(parts: dict[str, bytes]) -> bytes:
+    """openpyxl undoes the escape `_x005F_` and no other, but only in capitals."""
+    output = io.BytesIO()
+    with zipfile.ZipFile(output, "w") as archive:
+        for name, part in parts.items():
+            archive.writestr(name, part.replace(b"_x005F_", b"_x005f_"))
+    return output.getvalue()
 
 
 def _open(data: bytes, *, values: bool) -> Any:
@@ -165,7 +179,8 @@ def write(tables: Sequence[Table]) -> bytes:
     book = Workbook()
     book.remove(book.worksheets[0])
     for table in tables:
-        tab = book.create_sheet(table.name[:28])
+        # Excel keeps the name "History" for itself, and allows 31 characters.
+        tab = book.create_sheet(re.sub("(?i)^history$", r"\g<0>_", table.name[:28]))
         for number, row in enumerate(table.rows, 1):
             for column, value in enumerate(row, 1):
                 _put(tab, number, column, value)
@@ -185,7 +200,14 @@ def _put(tab: Worksheet, row: int, column: int, value: str | int) -> None:
     cell.number_format = "@"
     if value:
         text = shielded(value) if value.startswith("'") else value
-        cell.value = _UNWRITABLE.sub("", text)
+        text = _TO_ESCAPE.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
+        if len(text.encode("utf-16-le")) // 2 > _LONGEST_CELL:
+            message = (
+                f"The {tab.cell(1, column).value} of '{tab.cell(row, 2).value}' would not fit in"
+                f" Excel's limit of {_LONGEST_CELL:,} characters to a cell. Export it as .csv."
+            )
+            raise fault("limit", message)
+        cell.value = text
         cell.data_type = "s"
 
 

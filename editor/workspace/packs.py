@@ -9,7 +9,7 @@ from wondersmith.dsl.errors import Place, fault
 from wondersmith.dsl.loader import inspect
 from wondersmith.dsl.sources import DEFAULT_USES, SUFFIXES, built_in_names, means_built_in
 from wondersmith.dsl.storage import archives
-from wondersmith.dsl.storage.files import write_atomically
+from wondersmith.dsl.storage.files import is_hidden, write_atomically
 from wondersmith.dsl.syntax import tree
 from wondersmith.dsl.syntax.builder import quote
 from wondersmith.dsl.syntax.lines import split_lines
@@ -21,7 +21,7 @@ _FIRST_FILE = "pack.wonder"
 
 def nearby(folder: Path) -> list[Path]:
     """The packs that lie directly in a folder."""
-    visible = [path for path in sorted(folder.iterdir()) if not path.name.startswith(".")]
+    visible = [path for path in sorted(folder.iterdir()) if not is_hidden(path.name)]
     return [path for path in visible if path.suffix == ".wonder" or any(path.glob("*.wonder"))]
 
 

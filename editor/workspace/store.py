@@ -14,7 +14,7 @@ from pathlib import Path
 from wondersmith.dsl import limits
 from wondersmith.dsl.errors import Diagnostic, Place, WondersmithError, fault
 from wondersmith.dsl.sources import SUFFIXES, pack_files
-from wondersmith.dsl.storage.files import read_bytes, read_text, write_atomically
+from wondersmith.dsl.storage.files import is_hidden, read_bytes, read_text, write_atomically
 from wondersmith.editor.workspace import changes
 from wondersmith.editor.workspace.changes import Change, Choices, Draft, Edit
 from wondersmith.editor.workspace.history import History
@@ -45,7 +45,7 @@ class Store:
         relative = Path(name)
         return (
             relative.suffix.lower() in SUFFIXES
-            and not any(part.startswith((".", "__")) for part in relative.parts)
+            and not is_hidden(relative)
             and (self.folder / relative).resolve().is_relative_to(self.folder)
         )
 

@@ -73,7 +73,7 @@ def test_ways_to_write_one_value(text, heading, cells, line):
     "name", ["Pilots’  Café", "Pilots' Cafe\u0301 ", "\x1b[32mPilots'\u00a0Café\x1b[0m\u200b"]
 )
 def test_a_name_loses_what_cannot_be_seen(text, name):
-    assert text(f"name,age\n{name},1\n") == 'card "Pilots\' Café"\n  age: 1\n'
+    assert text(f"name,age\n{name},1\n", encoding="utf-8") == 'card "Pilots\' Café"\n  age: 1\n'
 
 
 @pytest.mark.parametrize(

@@ -56,7 +56,7 @@ SAME_TAB_AGAIN = (
         joined("\t", "\r\n").encode("utf-16"),
         joined("\t").encode("utf-16-be"),
         joined(";").encode("cp1252"),
-        joined(",", "\r").encode("mac_roman"),
+        joined(",", "\r").encode(),
         joined(", ").rstrip().encode(),
         ("sep=;\n" + joined(";")).encode(),
         ("My cards, by name\n;;;\n\n" + joined(";") + ";;;\n  \n").encode(),
@@ -75,6 +75,7 @@ def test_a_saved_file_reads_as_a_clean_one(text, data):
         ("Große Bäder", "cp1252"),
         ("Лесопилка", "cp1251"),
         ("Kışla", "cp1254"),
+        ("Théâtre élevé", "mac-roman"),
     ],
 )
 def test_the_code_page_is_found_and_the_guess_is_said(plan, name, page):
@@ -142,6 +143,11 @@ def test_a_picture_in_a_workbook_is_not_counted_as_xml(plan):
     with zipfile.ZipFile(data, "a") as book:
         book.writestr("xl/media/image1.png", b"\x89PNG" + b"<=" * 600_000)
     assert plan(data.getvalue(), name="cards.xlsx").errors == []
+
+
+def test_excel_s_own_escapes_are_read_once(plan):
+    data = workbook(Cards=[["name", "age", "note"], ["Well", 1, "a_x000D_b _x005F_x000D_"]])
+    assert plan(data, name="cards.xlsx").program.piece("Well")["note"] == "a\nb _x000D_"
 
 
 def test_a_formula_gives_its_saved_result(text):

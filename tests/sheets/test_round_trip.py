@@ -9,6 +9,7 @@ import openpyxl
 import pytest
 
 from wondersmith.dsl.documents.pieces import block_text
+from wondersmith.dsl.errors import WondersmithError
 from wondersmith.dsl.loader import load
 from wondersmith.dsl.program.plain import to_json
 from wondersmith.dsl.sources import built_in_names
@@ -87,7 +88,7 @@ card "=SUM(A1)"
   free_with: "Sun, Moon and Stars", "Altar"
   text: "+1 for Złoże"
   flavour: "- \"Hush\",\n\tshe said; 'no'"
-  note: "'@home"
+  note: "'@home _x000D_ _x005F_"
   aliases: "a, b", "none", "3.0"
 
 rule depth = 3
@@ -115,6 +116,19 @@ def test_characters_that_xml_cannot_hold_do_not_spoil_a_workbook(plan):
     program = plan("name,age\nWell,1\n", 'card "Spa"\n  age: 1\n  note: "a\ufffe\x07b"\n').program
     again = plan(sheets.export(program, ".xlsx").data, "", "cards.xlsx")
     assert again.program.piece("Spa")["note"] == "ab"
+
+
+def test_a_text_that_excel_would_cut_is_refused(plan):
+    lines = f'  if yes\n    say "{"a" * 3000}"\n' * 11
+    program = plan("name,age\nWell,1\n", f'card "Spa"\n  age: 1\n{lines}').program
+    with pytest.raises(WondersmithError, match=r"effects of 'Spa' .* 32,767 characters"):
+        sheets.export(program, ".xlsx")
+
+
+def test_no_tab_has_the_name_that_excel_keeps(plan):
+    pack = 'kind history\n  year: number\n\nhistory "Troy"\n  year: 1\n'
+    data = sheets.export(plan("name,age\nWell,1\n", pack).program, ".xlsx").data
+    assert openpyxl.load_workbook(io.BytesIO(data)).sheetnames == ["card", "history_"]
 
 
 def test_no_text_becomes_a_formula(awkward):

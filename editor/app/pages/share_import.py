@@ -8,12 +8,12 @@ from pathlib import Path
 import streamlit as st
 
 from wondersmith.dsl.program.program import Program
+from wondersmith.dsl.storage.files import CODE_PAGES
 from wondersmith.dsl.text.english import agree
 from wondersmith.editor import printing, sheets
 from wondersmith.editor.app import session
 from wondersmith.editor.app.display import plain, show_problems
 from wondersmith.editor.app.faces import is_wide, show_face
-from wondersmith.editor.sheets.encodings import CODE_PAGES
 from wondersmith.editor.workspace.project import own_texts
 
 _MOST_ROWS, _MOST_COLUMNS, _MOST_LETTERS, _MOST_FACES, _MOST_CHANGES = 200, 40, 300, 24, 300
@@ -74,7 +74,7 @@ def _code_page() -> str | None:
         "If letters look wrong, choose the file's alphabet",
         CODE_PAGES,
         None,
-        lambda page: CODE_PAGES[page][0],
+        CODE_PAGES.__getitem__,
         width=360,
     )
 

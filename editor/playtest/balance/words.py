@@ -8,7 +8,7 @@ from wondersmith.dsl.errors import listing
 from wondersmith.editor.playtest.balance.report import Comparison, Finding, Report, Shift
 from wondersmith.editor.playtest.balance.verdicts import MARGIN
 from wondersmith.editor.playtest.estimates import Estimate
-from wondersmith.editor.playtest.tables import grid
+from wondersmith.editor.text_tables import grid
 
 METHOD = (
     "A piece's worth is in points of lead: its owner's final score, less the mean of the other"

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from wondersmith.dsl import limits
 from wondersmith.dsl.check import finishing
-from wondersmith.dsl.check.checker import check
+from wondersmith.dsl.check.stages import check
 from wondersmith.dsl.engine.checks import apply_sweeps, run_checks
 from wondersmith.dsl.errors import Diagnostic, WondersmithError, fault
 from wondersmith.dsl.program.program import Program
@@ -30,10 +30,10 @@ def inspect(
     try:
         if not references:
             raise fault("unknown-pack", "Name at least one pack.")
-        program = Program(*sources.layers(references), sources.diagnostics)
+        packs, targets = sources.layers(references)
     except WondersmithError as error:
         return Program([sources.core], [], [*error.diagnostics, *sources.diagnostics])
-    finished = check(program)
+    program, finished = check(packs, targets, sources.diagnostics)
     # A JSON file's faults are clearest by their path, so the schema's report stands alone.
     json_packs = sources.json_packs if finished else []
     if against_schema := [each for pack in json_packs for each in pack.validate(program)]:

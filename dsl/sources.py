@@ -1,6 +1,7 @@
 """Finds packs on disk, reads their files, and puts them in layer order."""
 
 from collections.abc import Iterable, Mapping
+from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from wondersmith.dsl.storage import archives
 from wondersmith.dsl.storage.files import encoding_of, is_hidden, read_start, read_text
 from wondersmith.dsl.storage.formats import require_known_format
 from wondersmith.dsl.syntax import tree
-from wondersmith.dsl.syntax.parser import parse
+from wondersmith.dsl.syntax.parser import parse, parse_built_in
 
 SUFFIXES = (".wonder", ".json")
 #: What a pack uses if it has no `pack` line at all.
@@ -22,8 +23,22 @@ _RESERVED = _ROOTS[0] / "reserved-names.txt"
 _CORE = Path(str(files("wondersmith.dsl.check").joinpath("core.wonder")))
 
 
+@cache
 def built_in_names() -> list[str]:
     return sorted(path.name for path in _ROOTS[0].iterdir() if any(path.glob("*.wonder")))
+
+
+@cache
+def _built_in_files(name: str) -> tuple[Path, list[Path]]:
+    """The folder of a built-in pack's pictures, and its files."""
+    folders = [root / name for root in _ROOTS if (root / name).is_dir()]
+    return folders[-1], [path for folder in folders for path in pack_files(folder)]
+
+
+@cache
+def _built_in_file(path: Path) -> tuple[Path, str]:
+    """Its real path and its text. They are ours, so they are UTF-8 and stay as they are."""
+    return path.resolve(), read_text(path, encoding="utf-8")
 
 
 def means_built_in(name: str, folder: Path) -> bool:
@@ -104,10 +119,9 @@ class Sources:
         return self._opened[key]
 
     def _built_in(self, name: str, tests: bool) -> list[Pack]:
-        folders = [root / name for root in _ROOTS if (root / name).is_dir()]
-        paths = [path for folder in folders for path in pack_files(folder)]
+        folder, paths = _built_in_files(name)
         paths = [path for path in paths if tests or path.parent.name != "tests"]
-        return self._read(paths, name, folders[-1], built_in=True)
+        return self._read(paths, name, folder, built_in=True)
 
     def _own(self, path: Path) -> list[Pack]:
         place, resolved = Place(str(path)), path.resolve()
@@ -151,15 +165,15 @@ class Sources:
         """One pack for each name in a `pack` line. A file without one joins the nearest."""
         read, size = [], 0
         for path in paths:
-            text = self.texts.get(path.resolve())
+            real, text = _built_in_file(path) if built_in else (path.resolve(), None)
+            text = self.texts.get(real, text)
             if in_folder and path.suffix.lower() == ".json" and not _is_json_pack(path, text):
                 continue
-            if text is None:
-                text = read_text(path, encoding="utf-8" if built_in else "")
+            text = read_text(path) if text is None else text
             if (size := size + len(text)) > limits.PACK_BYTES:
                 message = f"This pack is larger than the limit of {limits.PACK_BYTES:,} bytes."
                 raise fault("limit", message, Place(str(folder)))
-            read.append((path, text, self._lines(path, text)))
+            read.append((path, text, self._lines(path, text, built_in)))
         if not read:
             raise fault("unknown-pack", "There is no .wonder file here.", Place(str(folder)))
         packs: dict[str, Pack] = {}
@@ -181,13 +195,13 @@ class Sources:
             pack.lines += lines
         return list(packs.values())
 
-    def _lines(self, path: Path, text: str) -> list[tree.Line]:
+    def _lines(self, path: Path, text: str, built_in: bool) -> list[tree.Line]:
         if path.suffix.lower() == ".json":
             document = JsonPack.read(text, str(path))
             self.json_packs.append(document)
             parsed = document.parsed
         else:
-            parsed = parse(text, str(path))
+            parsed = (parse_built_in if built_in else parse)(text, str(path))
         self.diagnostics += parsed.diagnostics
         return parsed.lines
 

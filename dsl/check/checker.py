@@ -1,28 +1,27 @@
 """Checks layered packs in passes, so that any line may use a name that a later one declares."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, TypeVar
 
 from wondersmith.dsl import limits
-from wondersmith.dsl.check import finishing, models, options
+from wondersmith.dsl.check import finishing, options
 from wondersmith.dsl.check.actions import Actions
 from wondersmith.dsl.check.declarations import Declarations
 from wondersmith.dsl.check.expressions import Expressions
 from wondersmith.dsl.check.headers import Headers
 from wondersmith.dsl.check.kinds import Kinds
 from wondersmith.dsl.check.layers import Layers
-from wondersmith.dsl.check.names import HopelessError, Names
-from wondersmith.dsl.check.pieces import Pieces
+from wondersmith.dsl.check.names import Names
+from wondersmith.dsl.check.pieces import Pieces, field_faults
 from wondersmith.dsl.check.scenarios import scenario
 from wondersmith.dsl.check.scope import NO_PIECE, Scope
 from wondersmith.dsl.check.statements import Statements
 from wondersmith.dsl.errors import Diagnostic, WondersmithError
-from wondersmith.dsl.program import effort
 from wondersmith.dsl.program.behaviour import Effect, Procedure, Signature, Variable
 from wondersmith.dsl.program.code import Const
-from wondersmith.dsl.program.pieces import Kind, Piece, in_order
+from wondersmith.dsl.program.pieces import Kind, Pack, Piece, in_order
 from wondersmith.dsl.program.program import Program
 from wondersmith.dsl.program.types import PLAYER
 from wondersmith.dsl.syntax import tree
@@ -31,16 +30,7 @@ T = TypeVar("T")
 _WORDS = ("pack", "kind", "spelling", "check", "invariant", "test", "on_demand")
 _KEYWORDS = ("rule", "var", "pile", "effect", "procedure", "phase", "change", "remove", "amend")
 _COUNTS = ("tally", "tally_for")
-
-
-def check(program: Program) -> bool:
-    """Fill in a program that so far holds only its packs. False if its faults cut that short."""
-    try:
-        with effort.budget():
-            _Checker(program).run()
-    except HopelessError:
-        return False
-    return True
+_MOST = {"piece": limits.PIECES, "kind": limits.KINDS, "declaration": limits.DECLARATIONS}
 
 
 def _sort(line: tree.Line) -> str:
@@ -61,7 +51,9 @@ def _sort(line: tree.Line) -> str:
     return "stray"
 
 
-class _Checker:
+class Checker:
+    """`read` takes the packs in order, all at once or some at a time; `finish` follows the last."""
+
     def __init__(self, program: Program) -> None:
         self.program = program
         self.names = Names(program)
@@ -69,22 +61,17 @@ class _Checker:
         self.statements = Statements(self.typer)
         self.pieces = Pieces(self.statements)
         self.layers = Layers(self.pieces)
+        self.headers = Headers(self.typer)
+        self.effect_words: set[str] = set()
+        #: The lines that are being read, by the pass that reads them.
         self.lines: dict[str, list[Scope]] = defaultdict(list)
-        for pack in program.packs:
-            for line in pack.lines:
-                self.lines[_sort(line)].append(Scope(pack, line, holder=pack.name))
-            if program.errors:
-                self._give_up_unreadable(pack.lines)
-        nodes = (scope.line.node for scope in self.lines["declaration"])
-        self.effect_words = {
-            n.name.key for n in nodes if isinstance(n, tree.Declaration) and n.sort == "effect"
-        }
+        self._counted: Counter[str] = Counter()
+        self._on_demand: set[str] = set()
+        #: The words, and kinds of word, that amendments of `tally` name.
+        self._tallied: set[Piece | Kind] = set()
 
-    def run(self) -> None:
-        most = {"piece": limits.PIECES, "kind": limits.KINDS, "declaration": limits.DECLARATIONS}
-        for sort, limit in most.items():
-            for scope in self.lines[sort][limit:]:
-                self.names.refuse_more(f"{sort}s", limit, scope.place)
+    def read(self, packs: list[Pack]) -> None:
+        self._gather(packs)
         self._each("stray", self._stray)
         self._each("spelling", self._spelling)
         pieces = self._kinds_and_names()
@@ -103,30 +90,46 @@ class _Checker:
         self._finish(declared_actions, actions.extend)
         self._each("change action", actions.change)
         self._each("standing", self._standing)
-        self.layers.check_replacements(self.program.standing.triggers)
-        self.program.checks = [check for check, _ in self._each("check", self._check)]
-        self.program.invariants = [check for check, _ in self._each("invariant", self._check)]
+        self.program.checks += [check for check, _ in self._each("check", self._check)]
+        self.program.invariants += [check for check, _ in self._each("invariant", self._check)]
         self._each("test", self._test)
         self._each("spelling", self._spelt_word)
-        self.program.diagnostics += self.statements.allowances.never_spent()
+        self._each("pack", lambda _, scope: self.headers.read(scope))
+        self._on_demand |= {scope.place.file for scope in self.lines["on_demand"]}
+        self.lines.clear()
 
-        for pack in self.program.targets:
+    def finish(self) -> None:
+        """What can be judged only of all the packs together."""
+        program = self.program
+        self.layers.check_replacements(program.standing.triggers)
+        program.diagnostics += self.statements.allowances.never_spent()
+        for pack in program.targets:
             if not pack.lines:
                 empty = Diagnostic("empty", "This pack is empty.", pack.place, "warning")
-                self.program.diagnostics.append(empty)
-
-        headers = Headers(self.typer)
-        self._each("pack", lambda _, scope: headers.read(scope))
-        self.program.diagnostics += headers.combine()
-        on_demand = {scope.place.file for scope in self.lines["on_demand"]}
-        finishing.drop_unused_files(self.program, on_demand, self.names.uses)
-        finishing.add_followers(self.program)
+                program.diagnostics.append(empty)
+        program.diagnostics += self.headers.combine()
+        finishing.drop_unused_files(program, self._on_demand, self.names.uses)
+        finishing.add_followers(program)
         self.pieces.link_namesakes()
-        self.program.index_pieces()
-        parts = self.program.everything
-        self.program.diagnostics += models.validate(
-            [p for p in parts if p not in self.pieces.faulty]
-        )
+        program.index_pieces()
+        for piece in program.everything:
+            if piece not in self.pieces.faulty:
+                program.diagnostics += field_faults(piece)
+
+    def _gather(self, packs: list[Pack]) -> None:
+        for pack in packs:
+            for line in pack.lines:
+                self.lines[_sort(line)].append(Scope(pack, line, holder=pack.name))
+            if self.program.errors:
+                self._give_up_unreadable(pack.lines)
+        for sort, limit in _MOST.items():
+            for scope in self.lines[sort][limit - self._counted[sort] :]:
+                self.names.refuse_more(f"{sort}s", limit, scope.place)
+            self._counted[sort] += len(self.lines[sort])
+        nodes = (scope.line.node for scope in self.lines["declaration"])
+        self.effect_words |= {
+            n.name.key for n in nodes if isinstance(n, tree.Declaration) and n.sort == "effect"
+        }
 
     def _give_up_unreadable(self, lines: list[tree.Line]) -> None:
         for line in lines:
@@ -154,6 +157,7 @@ class _Checker:
         self._finish(self._each("kind", kinds.declare), kinds.fill)
         self._finish(self._each("change kind", self._changed_kind), kinds.fill)
         kinds.share_common_fields()
+        self.pieces.add_slots()
         for scope in self.lines.pop("piece", []):
             self.lines["standing" if self._is_house_rule(scope) else "piece"].append(scope)
         pieces = self._each("piece", self._piece)
@@ -161,6 +165,8 @@ class _Checker:
         self._each("change", self.layers.regroup)
         kinds.settle_defaults()
         self._finish(pieces, self.pieces.identify)
+        # Implied pieces follow the written ones of every pack, however many were read at once.
+        self.program.defined.sort(key=lambda piece: piece.line is None)
         self._each("remove", self.layers.remove)
         return pieces
 
@@ -221,8 +227,7 @@ class _Checker:
 
     def _find_countable(self) -> None:
         """A word can follow `per` if an amendment of `tally` names it, or its kind."""
-        found: set[Piece] = set()
-        words = [piece for piece in self.program.defined if piece.kind.word]
+        found = self._tallied
         for scope in self.lines["standing"]:
             match scope.line.node:
                 case tree.Amend(rule=tree.Call(name=name, arguments=(_, thing, *_))) if (
@@ -231,9 +236,9 @@ class _Checker:
                     if isinstance(thing, tree.Name):
                         found.update(self.names.words(thing.key, scope)[:1])
                     elif isinstance(thing, tree.Labelled) and isinstance(thing.value, tree.Name):
-                        kind = self.names.find(Kind, thing.value, scope)
-                        found.update(word for word in words if word.kind is kind)
-        self.program.countable = list(in_order(found))
+                        found.update(filter(None, [self.names.find(Kind, thing.value, scope)]))
+        words = (piece for piece in self.program.defined if piece.kind.word)
+        self.program.countable = list(in_order(w for w in words if w in found or w.kind in found))
 
     def _standing(self, _: tree.Node, scope: Scope) -> None:
         """A line that makes no sense without a `me` holds for each player, as if on a piece."""

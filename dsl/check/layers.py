@@ -83,6 +83,9 @@ class Layers:
         named = self.names.named_pieces(node.target, scope, kind.type)
         # `remove` prefers other packs' pieces, so that a pack can put a new one in their place.
         if node.verb == "remove":
+            if holder := named[0].parent:
+                message = f"This is part of '{holder.title}'. Change that, and leave the part out."
+                raise scope.fault("misplaced", message, node.target)
             named = [piece for piece in named if piece.pack is not scope.pack] or named
         targets = [piece for piece in named if piece.removed_by not in scope.pack.sees]
         if not targets:

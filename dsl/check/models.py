@@ -1,14 +1,12 @@
-"""Each kind as a pydantic model, which validates its pieces and gives the JSON Schema."""
+"""Each kind as a pydantic model, which gives the JSON Schema that JSON packs are held to."""
 
 from functools import lru_cache
 from typing import Annotated, Any, Literal, NamedTuple
 
 import pydantic
-from pydantic import BaseModel, ConfigDict, ValidationError
-from pydantic_core import ErrorDetails
+from pydantic import BaseModel, ConfigDict
 
-from wondersmith.dsl.errors import Diagnostic
-from wondersmith.dsl.program.pieces import Field, Kind, Piece
+from wondersmith.dsl.program.pieces import Field, Kind
 from wondersmith.dsl.program.plain import to_json
 from wondersmith.dsl.program.types import Type
 
@@ -75,33 +73,3 @@ def _model(name: str, doc: str, nested: bool, columns: tuple[_Column, ...]) -> t
         )
     fields["effects"] = (list[str], pydantic.Field([], description="Lines of the language."))
     return pydantic.create_model(name, __config__=_CONFIG, __doc__=doc or None, **fields)
-
-
-def validate(pieces: list[Piece]) -> list[Diagnostic]:
-    models = {kind: model_of(kind) for kind in {piece.kind for piece in pieces}}
-    diagnostics = []
-    for piece in pieces:
-        given = [name for name in piece.given if not piece.kind.fields[name].nested]
-        values = {name: to_json(piece[name]) for name in given}
-        try:
-            models[piece.kind].model_validate(
-                values | {"kind": piece.kind.name, "name": piece.title}
-            )
-        except ValidationError as error:
-            diagnostics += [_diagnose(piece, problem) for problem in error.errors()]
-    return diagnostics
-
-
-def _diagnose(piece: Piece, problem: ErrorDetails) -> Diagnostic:
-    field = piece.kind.fields[str(problem["loc"][0])]
-    place, value = piece.given.get(field.name, piece.place), problem["input"]
-    if problem["type"] == "missing" or value is None:
-        message = f"'{piece.title}' needs a line '{field.name}: ...', with {field.type.in_words()}."
-        return Diagnostic("missing", message, place)
-    if problem["type"] == "literal_error":
-        return Diagnostic("removed", f"'{value}' has been removed from the game.", place)
-    bounds = {"from": field.least, "up to": field.most}
-    allowed = " ".join(f"{word} {bound}" for word, bound in bounds.items() if bound is not None)
-    return Diagnostic(
-        "range", f"'{field.name}' goes {allowed}, and {value} is outside that.", place
-    )

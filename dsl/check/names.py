@@ -2,7 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from operator import attrgetter
 from typing import Any, NamedTuple, NoReturn, TypeVar
 
 from wondersmith.dsl import limits
@@ -11,7 +12,7 @@ from wondersmith.dsl.errors import Diagnostic, Place, WondersmithError, did_you_
 from wondersmith.dsl.program.behaviour import Procedure, Rule, Variable
 from wondersmith.dsl.program.code import Local
 from wondersmith.dsl.program.effort import TooLargeError
-from wondersmith.dsl.program.pieces import Declared, Pack, Piece, fold
+from wondersmith.dsl.program.pieces import Declared, Kind, Pack, Piece, fold
 from wondersmith.dsl.program.program import Mention, Program, Target
 from wondersmith.dsl.program.types import Type
 from wondersmith.dsl.syntax.tree import Line, Name, Node, Text
@@ -41,6 +42,10 @@ class Names:
         self.faults = 0
         #: For each file, the files whose names it uses, through a word's body too.
         self.uses: dict[str, set[str]] = defaultdict(set)
+        #: Pieces among which a name had to choose. Removing one may change what that name means.
+        self.contested: dict[Piece, None] = {}
+        #: Names that were taken for every piece that bears them, a later pack's too.
+        self.listed: dict[str, None] = {}
 
     def reporting(self, scope: Scope) -> "_Reporting":
         """Record a fault in one line and go on to the next."""
@@ -129,22 +134,30 @@ class Names:
 
     def named(self, title: str) -> list[Piece]:
         """Every piece of that title or name, in any pack."""
+        self.listed[title] = None
         return list(self._pieces.get(fold(title), ()))
 
-    def pieces(self, title: str, pack: Pack) -> list[Piece]:
-        """Those that `pack` can see, the likeliest first."""
-        found = [piece for piece in self.named(title) if piece.pack in pack.sees]
+    def is_piece(self, title: str, pack: Pack) -> bool:
+        return any(piece.pack in pack.sees for piece in self._pieces.get(fold(title), ()))
+
+    def pieces(
+        self, title: str, pack: Pack, fits: Callable[[Kind], bool] = lambda _: True
+    ) -> list[Piece]:
+        """Those of that title or name that `pack` can see, the likeliest first."""
+        named = self._pieces.get(fold(title), ())
+        found = [piece for piece in named if piece.pack in pack.sees and fits(piece.kind)]
         if len(found) > 1:
+            self.contested |= dict.fromkeys(found)
             found.sort(key=lambda piece: (piece.removed_by is not None, piece.pack is not pack))
         return found
 
     def words(self, key: str, scope: Scope) -> list[Piece]:
-        return [piece for piece in self.pieces(key, scope.pack) if piece.kind.word]
+        return self.pieces(key, scope.pack, attrgetter("word"))
 
     def named_pieces(self, node: Text, scope: Scope, wanted: Type) -> list[Piece]:
         """The pieces that a name in quotation marks may mean, the likeliest first."""
         for title in self.spellings(node.value.lower())[:2]:
-            found = [p for p in self.pieces(title, scope.pack) if wanted.accepts(p.kind.type)]
+            found = self.pieces(title, scope.pack, lambda kind: wanted.accepts(kind.type))
             if found:
                 self.mention(node, scope, *_namesakes(found))
                 if scope.mode in ("rule", "procedure"):

@@ -1,13 +1,14 @@
 """Reads pieces: their fields, nested pieces and effects."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import suppress
 
 from wondersmith.dsl import limits
 from wondersmith.dsl.check import lasting
 from wondersmith.dsl.check.scope import ME, THIS, Needs, Scope
 from wondersmith.dsl.check.statements import Statements
-from wondersmith.dsl.errors import WondersmithError
+from wondersmith.dsl.errors import Diagnostic, WondersmithError
 from wondersmith.dsl.program.behaviour import Effects
 from wondersmith.dsl.program.effort import TooLargeError
 from wondersmith.dsl.program.pieces import Field, Kind, Piece, fold
@@ -25,6 +26,7 @@ class Pieces:
         #: Pieces with a fault already reported, which their models need not report again.
         self.faulty: set[Piece] = set()
         self._count = 0
+        self._made: list[Piece] = []
 
     def create(self, kind: Kind, scope: Scope, parent: Piece | None = None) -> Piece:
         """A piece with a name and nothing else yet."""
@@ -50,7 +52,13 @@ class Pieces:
         piece = Piece(name, scope.pack, scope.line.place, kind, Effects(), title=name)
         piece.values = [field.type.empty for field in self.program.slots]
         piece.namesakes, piece.blame = frozenset([piece]), piece.place
+        self._made.append(piece)
         return piece
+
+    def add_slots(self) -> None:
+        """Give the pieces of packs that were read earlier room for the fields declared since."""
+        for piece in self._made:
+            piece.values += [field.type.empty for field in self.program.slots[len(piece.values) :]]
 
     def find_members(self, piece: Piece, scope: Scope) -> None:
         """Groups are read first, since any other value may name one."""
@@ -82,9 +90,8 @@ class Pieces:
         return written
 
     def _namesake(self, kind: Kind, owner: Piece, scope: Scope) -> Piece:
-        for piece in self.names.pieces(owner.name, scope.pack):
-            if piece.kind is kind:
-                return piece
+        for piece in self.names.pieces(owner.name, scope.pack, lambda each: each is kind):
+            return piece
         piece = self.blank(kind, owner.name, scope)
         match scope.line.node:
             case tree.Command(value=tree.Text() as name):
@@ -207,3 +214,36 @@ class Pieces:
         if body:
             effects.one_off = scope.procedure([ME, THIS], body)
         return effects
+
+
+def field_faults(piece: Piece) -> Iterator[Diagnostic]:
+    """Values that are missing, out of bounds, or words that a pack has removed."""
+    for field in piece.kind.fields.values():
+        place = piece.given.get(field.name)
+        if field.nested or not (place or field.required):
+            continue
+        value = piece.values[field.slot]
+        if place is None or (value is None and (field.required or field.default is not None)):
+            wanted = f"a line '{field.name}: ...', with {field.type.in_words()}"
+            yield Diagnostic("missing", f"'{piece.title}' needs {wanted}.", place or piece.place)
+            continue
+        for item in value if field.type.name == "list" else [value]:
+            if isinstance(item, Piece) and item.removed_by and _is_word(field):
+                yield Diagnostic(
+                    "removed", f"'{item.title}' has been removed from the game.", place
+                )
+            elif isinstance(item, int) and not _is_within(item, field):
+                bounds = {"from": field.least, "up to": field.most}
+                allowed = " ".join(f"{word} {n}" for word, n in bounds.items() if n is not None)
+                message = f"'{field.name}' goes {allowed}, and {item} is outside that."
+                yield Diagnostic("range", message, place)
+
+
+def _is_word(field: Field) -> bool:
+    kind = field.type.element.kind
+    return bool(kind and kind.word)
+
+
+def _is_within(number: int, field: Field) -> bool:
+    too_small = field.least is not None and number < field.least
+    return not too_small and (field.most is None or number <= field.most)

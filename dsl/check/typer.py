@@ -65,7 +65,8 @@ class Typer(ABC):
 
     def sequence(self, node: Node, scope: Scope, hint: Type | None = None) -> Expr:
         items = tree.listed(node)
-        if items and all(isinstance(i, tree.Text) and self.names.named(i.value) for i in items):
+        titles = [item.value for item in items if isinstance(item, tree.Text)]
+        if items and sum(self.names.is_piece(title, scope.pack) for title in titles) == len(items):
             hint = hint or list_of(PIECE)
         value = self.infer(node, scope, hint)
         if value.type.name in ("piece", "player"):

@@ -7,7 +7,6 @@ from typing import Any
 
 from wondersmith.dsl import limits
 from wondersmith.dsl.check.headers import ABOUT, COUNTS
-from wondersmith.dsl.check.models import model_of
 from wondersmith.dsl.documents.pieces import INDENT, Document, block_text, rows_of, to_document
 from wondersmith.dsl.errors import Diagnostic, Place, WondersmithError, did_you_mean
 from wondersmith.dsl.program.pieces import Pack
@@ -58,6 +57,8 @@ def export(program: Program, pack: Pack) -> Document:
 
 def schema(program: Program) -> dict[str, Any]:
     """The JSON Schema of the documents that `export` writes for these packs' kinds."""
+    from wondersmith.dsl.check.models import model_of  # pydantic is slow to import.
+
     definitions: dict[str, Any] = {}
     for kind in {kind.name: kind for kind in program.kinds if not kind.nested}.values():
         own = model_of(kind).model_json_schema(ref_template=f"#/$defs/{kind.name}/$defs/{{model}}")

@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, ClassVar
 from weakref import WeakValueDictionary
 
 from wondersmith.dsl import limits
-from wondersmith.dsl.program.effort import TooLargeError as TooLargeError
-from wondersmith.dsl.program.effort import spend
+from wondersmith.dsl.program.effort import TooLargeError, spend
 
 if TYPE_CHECKING:
     from wondersmith.dsl.program.pieces import Piece

@@ -114,7 +114,7 @@ class Kind(Declared):
         self.type = PIECE if self.name == "piece" else Type("piece", kind=self)
 
 
-_serials = itertools.count()
+next_serial = itertools.count().__next__
 _NOWHERE = Place("")
 
 
@@ -147,7 +147,7 @@ class Piece(Declared):
     named_at: list[Place] = field(default_factory=list)
     #: Every piece of this kind and name, itself included.
     namesakes: frozenset[Piece] = frozenset()
-    serial: int = field(default_factory=lambda: next(_serials))
+    serial: int = field(default_factory=next_serial)
 
     def __getitem__(self, name: str) -> Any:
         return self.values[self.kind.fields[name].slot]

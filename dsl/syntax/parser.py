@@ -1,16 +1,17 @@
 """Parses .wonder text into nested lines, reporting every line that cannot be read."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, fields
-from functools import cache, lru_cache
-from importlib.resources import files
+from functools import lru_cache
 
-from lark import Lark, Token, UnexpectedInput
+from lark import Token, UnexpectedInput
 
 from wondersmith.dsl import limits
 from wondersmith.dsl.errors import Diagnostic, Place
-from wondersmith.dsl.syntax.builder import Builder, StrayWordError, UnreadableLineError
+from wondersmith.dsl.syntax.builder import StrayWordError, UnreadableLineError
 from wondersmith.dsl.syntax.lines import RawLine, split_lines
 from wondersmith.dsl.syntax.mistakes import explain
+from wondersmith.dsl.syntax.stored_parses import clauses_of, line_parser
 from wondersmith.dsl.syntax.tree import Broken, Clause, Line, Name, Node
 
 
@@ -20,12 +21,6 @@ class Parsed:
     diagnostics: list[Diagnostic]
 
 
-@cache
-def _lark() -> Lark:
-    grammar = files("wondersmith.dsl.syntax").joinpath("grammar.lark").read_text("utf-8")
-    return Lark(grammar, parser="lalr", start="line", transformer=Builder())
-
-
 @lru_cache(maxsize=20_000)
 def parse_clauses(code: str) -> tuple[Clause, ...]:
     """The clauses of one line. Raises UnreadableLineError."""
@@ -33,7 +28,7 @@ def parse_clauses(code: str) -> tuple[Clause, ...]:
         message = f"This line is longer than the limit of {limits.LINE_LENGTH:,} characters."
         raise UnreadableLineError(message, 0, "limit")
     try:
-        clauses: tuple[Clause, ...] = _lark().parse(code)  # type: ignore[assignment]
+        clauses: tuple[Clause, ...] = line_parser().parse(code)  # type: ignore[assignment]
     except UnexpectedInput as error:
         raise explain(error, code, _parses) from None
     except StrayWordError as error:
@@ -46,7 +41,7 @@ def parse_clauses(code: str) -> tuple[Clause, ...]:
 
 def _parses(code: str) -> bool:
     try:
-        _lark().parse(code)
+        line_parser().parse(code)
     except (UnexpectedInput, StrayWordError, UnreadableLineError):
         return False
     return True
@@ -67,7 +62,7 @@ def parse_value(code: str) -> Node:
 
 def tokens(code: str) -> list[Token]:
     """The tokens of a line that is known to parse."""
-    return _lark().parse_interactive(code).exhaust_lexer()
+    return line_parser().parse_interactive(code).exhaust_lexer()
 
 
 def _too_deep(clauses: tuple[Clause, ...]) -> bool:
@@ -89,12 +84,27 @@ def _too_deep(clauses: tuple[Clause, ...]) -> bool:
 @lru_cache(maxsize=128)
 def parse(text: str, file: str) -> Parsed:
     """Parse a whole file. The result is shared between callers, so it must not be changed."""
+    return _nested(split_lines(text), file, {})
+
+
+@lru_cache(maxsize=512)
+def parse_built_in(text: str, file: str) -> Parsed:
+    """As `parse`, for a file whose clauses are worth keeping from one command to the next."""
+    rows = list(split_lines(text))
+    try:
+        known = clauses_of((raw.code for raw in rows if raw.code), parse_clauses)
+    except UnreadableLineError:
+        known = {}
+    return _nested(rows, file, known)
+
+
+def _nested(rows: Iterable[RawLine], file: str, known: dict[str, tuple[Clause, ...]]) -> Parsed:
     parsed = Parsed([], [])
     # The blocks that are open: the indent of their lines, and the lines so far.
     blocks: list[tuple[int, list[Line]]] = []
     comments: list[str] = []
     misaligned: list[Line] | None = None
-    for raw in split_lines(text):
+    for raw in rows:
         if len(parsed.diagnostics) > limits.DIAGNOSTICS:
             break
         if not raw.code:
@@ -104,7 +114,7 @@ def parse(text: str, file: str) -> Parsed:
         doc, comments = " ".join(comments), []
         clauses: tuple[Clause, ...] = (Clause(Broken(0)),)
         if not (problem := _enter(blocks, raw.indent, parsed.lines)):
-            clauses = _clauses(raw, place, parsed.diagnostics)
+            clauses = known.get(raw.code) or _clauses(raw, place, parsed.diagnostics)
         elif blocks[-1][1] is not misaligned:
             # When a block's first line is out of place, all its others seem to be.
             misaligned = blocks[-1][1]

@@ -10,11 +10,11 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+from wondersmith.dsl import cache
 from wondersmith.dsl.errors import Place, fault
 from wondersmith.dsl.program.pieces import Pack
 from wondersmith.dsl.program.program import Program
 from wondersmith.dsl.storage.files import read_bytes, write_atomically
-from wondersmith.editor import cache
 from wondersmith.editor.bots.novelty import own_packs
 from wondersmith.editor.bots.players import Weights
 

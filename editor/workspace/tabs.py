@@ -7,10 +7,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from wondersmith.dsl import limits
+from wondersmith.dsl import cache, limits
 from wondersmith.dsl.errors import WondersmithError
 from wondersmith.dsl.storage.files import read_bytes, write_atomically
-from wondersmith.editor import cache
 
 _TABS_KEPT = 200
 _MOST_BYTES = 12 * limits.PACK_BYTES

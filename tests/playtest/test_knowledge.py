@@ -4,7 +4,7 @@ import pytest
 from playtest.orchard import files, last, on_base, orchard
 
 from wondersmith import load
-from wondersmith.editor import cache
+from wondersmith.dsl import cache
 from wondersmith.editor.bots import training
 from wondersmith.editor.bots import weights as knowledge
 

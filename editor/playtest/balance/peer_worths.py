@@ -10,9 +10,9 @@ from functools import lru_cache
 from importlib.metadata import version
 from pathlib import Path
 
+from wondersmith.dsl import cache
 from wondersmith.dsl.program.program import Program
 from wondersmith.dsl.storage.files import write_atomically
-from wondersmith.editor import cache
 from wondersmith.editor.bots import weights as knowledge
 from wondersmith.editor.bots.novelty import own_packs, pieces_of
 from wondersmith.editor.bots.players import Weights

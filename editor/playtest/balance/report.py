@@ -5,11 +5,11 @@ from __future__ import annotations
 from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
+from wondersmith.dsl import cache
 from wondersmith.dsl.documents.pieces import to_document
 from wondersmith.dsl.errors import Place, fault
 from wondersmith.dsl.program.pieces import Piece
 from wondersmith.dsl.program.program import Program
-from wondersmith.editor import cache
 from wondersmith.editor.bots.outcomes import Failure
 from wondersmith.editor.playtest.balance.subjects import by_key
 from wondersmith.editor.playtest.balance.verdicts import Band

@@ -9,42 +9,42 @@ from typing import Any
 
 from platformdirs import user_cache_path
 
-from wondersmith.dsl.errors import WondersmithError
-from wondersmith.dsl.storage.files import read_bytes, write_atomically
-
-#: Past either limit, the entries that have gone unused for longest are dropped.
+#: Past either limit, the entries of a section that have gone unused for longest are dropped.
 MOST_BYTES, MOST_ENTRIES = 40_000_000, 500
 
 
-def folder() -> Path:
+def folder(section: str = "playtest") -> Path:
     chosen = os.environ.get("WONDERSMITH_CACHE")
-    return (Path(chosen) if chosen else user_cache_path("wondersmith")) / "playtest"
+    return (Path(chosen) if chosen else user_cache_path("wondersmith")) / section
 
 
 def digest(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:24]
 
 
-def read(key: str) -> Any:
+def read(key: str, section: str = "playtest") -> Any:
     """What was kept under `key`; None if nothing was, or it has been damaged since."""
-    path = folder() / f"{key}.json"
+    path = folder(section) / f"{key}.json"
     try:
-        entry = json.loads(read_bytes(path, MOST_BYTES))
+        with path.open("rb") as file:
+            entry = json.loads(file.read(MOST_BYTES))
         if entry["check"] != digest(entry["value"]):
             return None
-    except (WondersmithError, ValueError, LookupError, TypeError, RecursionError):
+    except (OSError, ValueError, LookupError, TypeError, RecursionError):
         return None
     with suppress(OSError):
         os.utime(path)
     return entry["value"]
 
 
-def write(key: str, value: object) -> None:
+def write(key: str, value: object, section: str = "playtest") -> None:
     """A folder that cannot be written to is no fault: the work will just be done again."""
     with suppress(OSError):
         entry = {"check": digest(value), "value": value}
-        write_atomically(folder() / f"{key}.json", json.dumps(entry, separators=(",", ":")))
-        entries = [(path.stat(), path) for path in folder().glob("*.json")]
+        folder(section).mkdir(parents=True, exist_ok=True)
+        # A file that is only half written fails its check, so it need not be replaced in one step.
+        (folder(section) / f"{key}.json").write_text(json.dumps(entry, separators=(",", ":")))
+        entries = [(path.stat(), path) for path in folder(section).glob("*.json")]
         size = 0
         for at, (stat, path) in enumerate(sorted(entries, key=lambda e: -e[0].st_mtime_ns)):
             size += stat.st_size

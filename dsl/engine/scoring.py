@@ -1,6 +1,6 @@
 """How a game stands, or how it ended."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from wondersmith.dsl.engine.machine import Machine
@@ -14,16 +14,24 @@ class Score:
     winners: list[int]
     #: Why the game was cut short, if it was.
     note: str = ""
+    #: In a team game, the seats of each team.
+    teams: list[list[int]] = field(default_factory=list)
 
     @property
     def totals(self) -> list[int]:
         return [sum(rows.values()) for rows in self.rows]
 
+    def total_of(self, team: list[int]) -> int:
+        return sum(self.totals[seat] for seat in team)
+
     def to_json(self) -> dict[str, Any]:
         players = [{"total": sum(rows.values()), "scores": rows} for rows in self.rows]
-        return {"players": players, "winners": self.winners} | (
-            {"note": self.note} if self.note else {}
-        )
+        result: dict[str, Any] = {"players": players, "winners": self.winners}
+        if self.teams:
+            result["teams"] = [{"seats": team, "total": self.total_of(team)} for team in self.teams]
+        if self.note:
+            result["note"] = self.note
+        return result
 
 
 def score(machine: Machine, state: State) -> Score:
@@ -32,4 +40,11 @@ def score(machine: Machine, state: State) -> Score:
     with machine.guarded():
         rows = [scoring.by_name(scoring.sheet(state, seat)) for seat in state.seats]
         winners, note = (machine.ask(state, name) for name in ("winners", "closing_note"))
-    return Score(rows, sorted(set(winners) - {None}), note)
+        teams = _teams(machine, state)
+    return Score(rows, sorted(set(winners) - {None}), note, teams)
+
+
+def _teams(machine: Machine, state: State) -> list[list[int]]:
+    """Empty where everybody plays alone."""
+    teams = {frozenset([seat, *machine.ask(state, "team", seat)]) - {None} for seat in state.seats}
+    return sorted(map(sorted, teams)) if any(len(team) > 1 for team in teams) else []

@@ -76,9 +76,17 @@ def measures(program: Program) -> dict[str, Rule]:
 def score_grid(game: Game) -> list[list[str]]:
     """The cells of the score sheet, with a column for each seat."""
     score, seats = game.score(), range(game.seats)
-    grid = [["", *(game.ask("label", seat) for seat in seats)]]
-    grid += [[row_title(row), *(str(own[row]) for own in score.rows)] for row in score.rows[0]]
-    return [*grid, ["Total", *map(str, score.totals)]]
+    rows = [["", *(game.ask("label", seat) for seat in seats)]]
+    rows += [[row_title(row), *(str(own[row]) for own in score.rows)] for row in score.rows[0]]
+    rows.append(["Total", *map(str, score.totals)])
+    if score.teams:
+        teams = [next(team for team in score.teams if seat in team) for seat in seats]
+        partners = (
+            listing(game.ask("label", other) for other in teams[seat] if other != seat)
+            for seat in seats
+        )
+        rows += [["Partner", *partners], ["Team total", *(str(score.total_of(t)) for t in teams)]]
+    return rows
 
 
 def score_sheet(game: Game) -> list[str]:

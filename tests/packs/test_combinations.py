@@ -8,6 +8,7 @@ from wondersmith import Game, WondersmithError, load
 from wondersmith.dsl.engine.scenarios import play_checked, run_scenario
 from wondersmith.dsl.loader import inspect
 from wondersmith.dsl.syntax.formatter import format_text
+from wondersmith.editor.playing.words import score_sheet
 
 HERE = Path(__file__).parent
 HARBOUR = HERE.parent / "samples" / "harbour.wonder"
@@ -152,3 +153,22 @@ def test_a_free_city_table_resumes_without_a_second_draw():
 def test_partners_see_each_others_hands_and_no_others():
     players = Game(load("teams"), 4).view(2)["players"]
     assert [None not in player["hand"] for player in players] == [False, False, True, True]
+
+
+def test_a_team_game_shows_each_teams_total_and_names_partners():
+    seats = zip(["Gizah A", "Rhodos A", "Ephesos A", "Babylon A"], [3, 6, 12, 0], strict=True)
+    table = {"players": [{"wonder": wonder, "coins": coins} for wonder, coins in seats]}
+    game = Game.from_table(load("teams"), table, resume=False)
+    assert game.score().to_json()["teams"] == [
+        {"seats": [0, 1], "total": 1 + 2},
+        {"seats": [2, 3], "total": 4 + 0},
+    ]
+    *_, total, partners, _, team_total, _, _ = (
+        " ".join(line.split()) for line in score_sheet(game)
+    )
+    assert (total, team_total) == ("Total 1 2 4 0", "Team total 3 3 4 4")
+    assert partners == "Partner " + " ".join(game.ask("label", seat) for seat in (1, 0, 3, 2))
+
+
+def test_a_game_without_teams_lists_none(armada):
+    assert "teams" not in Game(armada).score().to_json()

@@ -7,6 +7,7 @@ import io
 import re
 import subprocess
 import sys
+import tempfile
 import xml.etree.ElementTree as ET
 from functools import lru_cache
 from pathlib import Path
@@ -24,7 +25,7 @@ MOST_SVG_BYTES = 1_000_000
 MOST_SECONDS = 20
 # 400 dpi at the largest size that an icon is printed.
 _PIXELS = 400
-_INSIDE_THE_FILE = re.compile(r"#|data:image/(png|jpe?g|gif|webp)[;,]")
+_INSIDE_THE_FILE = re.compile(r"#[^/\\]*|data:image/(png|jpe?g|gif|webp);base64,[\w\s+/=%]*")
 # A few lines of SVG can ask for endless work, so it is drawn by a process that can be stopped.
 _RENDERER = f"""
 import sys, typst
@@ -92,7 +93,7 @@ def _self_contained(data: bytes) -> bytes:
             element.attrib = {
                 name: value
                 for name, value in element.attrib.items()
-                if not name.endswith("href") or _INSIDE_THE_FILE.match(value)
+                if not name.endswith("href") or _INSIDE_THE_FILE.fullmatch(value)
             }
         if root.tag == "svg":
             root.set("xmlns", "http://www.w3.org/2000/svg")
@@ -104,7 +105,11 @@ def _self_contained(data: bytes) -> bytes:
 def _render(svg: bytes) -> bytes:
     command = [sys.executable, "-P", "-c", _RENDERER, str(FONTS)]
     try:
-        done = subprocess.run(command, input=svg, capture_output=True, timeout=MOST_SECONDS)
+        # Typst reads only inside its working folder, so no link can find a file.
+        with tempfile.TemporaryDirectory() as empty:
+            done = subprocess.run(
+                command, input=svg, capture_output=True, timeout=MOST_SECONDS, cwd=empty
+            )
     except subprocess.TimeoutExpired:
         raise UnusableError(f"takes over {MOST_SECONDS} seconds to draw. Simplify it.") from None
     if done.returncode:

@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
-from itertools import chain, count
+from itertools import chain, count, product
 
 from PIL import ImageColor
 
@@ -114,13 +114,13 @@ def distance(paint: str, other: str) -> float:
 def _oklab(paint: str) -> tuple[float, ...]:
     """Björn Ottosson's colour space, in which equal distances look about equally large."""
 
-    def product(matrix: tuple[tuple[float, ...], ...], vector: list[float]) -> Iterator[float]:
+    def times(matrix: tuple[tuple[float, ...], ...], vector: list[float]) -> Iterator[float]:
         return (sum(a * b for a, b in zip(row, vector, strict=True)) for row in matrix)
 
     to_cones = ((0.4122, 0.5363, 0.0514), (0.2119, 0.6807, 0.1074), (0.0883, 0.2817, 0.63))
     to_lab = ((0.2105, 0.7936, -0.0041), (1.978, -2.4286, 0.4506), (0.0259, 0.7828, -0.8087))
     light = [(level / 255) ** 2.2 for level in ImageColor.getrgb(paint)[:3]]
-    return tuple(product(to_lab, [math.cbrt(cone) for cone in product(to_cones, light)]))
+    return tuple(times(to_lab, [math.cbrt(cone) for cone in times(to_cones, light)]))
 
 
 @cache
@@ -129,6 +129,29 @@ def _spare_paints() -> list[str]:
     tones = ((0.33, 0.6), (0.5, 0.5), (0.68, 0.55))
     colours = (colorsys.hls_to_rgb(step / 30, *tone) for tone in tones for step in range(30))
     return ["#" + "".join(f"{round(level * 255):02x}" for level in rgb) for rgb in colours]
+
+
+@cache
+def _all_paints() -> list[str]:
+    levels = [f"{level:02x}" for level in range(0, 256, 32)] + ["ff"]
+    return ["#" + "".join(rgb) for rgb in product(levels, repeat=3)]
+
+
+class _PaintPicker:
+    """Picks the paint that is least like those taken. A garish one is the last resort."""
+
+    def __init__(self, taken: list[str]) -> None:
+        self._taken = taken
+        #: Each candidate's distance from the nearest paint that is taken.
+        self._room = {each: _room(each, taken) for each in _spare_paints()}
+
+    def pick(self, name: str) -> str:
+        if max(self._room.values()) < ALIKE and len(self._room) == len(_spare_paints()):
+            self._room |= {each: _room(each, self._taken) for each in _all_paints()}
+        paint = _named_paint(name, self._taken) or max(self._room, key=self._room.__getitem__)
+        self._taken.append(paint)
+        self._room = {each: min(room, distance(each, paint)) for each, room in self._room.items()}
+        return paint
 
 
 @dataclass(frozen=True, eq=False)
@@ -146,13 +169,11 @@ class Palette:
         marks = {hue.mark for hue in hues.values()}
         shapes = (f"mark-{name}" for name in MARKS)
         spare = (mark for mark in chain(shapes, map(str, count(1))) if mark not in marks)
-        room = {each: _room(each, paints) for each in _spare_paints()}
+        picker = _PaintPicker(paints)
         for key, hue in hues.items():
-            paint = hue.main or _named_paint(key, paints) or max(room, key=room.__getitem__)
-            if not hue.main:
-                paints.append(paint)
-                room = {each: min(free, distance(each, paint)) for each, free in room.items()}
-            hues[key] = replace(hue, main=paint, mark=hue.mark or next(spare))
+            hues[key] = replace(
+                hue, main=hue.main or picker.pick(key), mark=hue.mark or next(spare)
+            )
         return cls(hues)
 
     def hue(self, name: str, otherwise: Hue = NEUTRAL) -> Hue:

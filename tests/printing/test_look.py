@@ -48,6 +48,7 @@ def test_nothing_of_a_strangers_svg_is_kept_but_its_own_pixels(pack, folder, mon
     monkeypatch.chdir(folder)
     Image.new("RGB", (9, 9), "red").save(folder / "private.png")
     links = ("private.png", folder / "private.png", (folder / "private.png").as_uri())
+    links += ("#/../private.png", "data:image/png;/../../private.png")
     (folder / "a.svg").write_text(
         SVG.format(
             f'onload="alert(1)" {DISC}<script>alert(2)</script>'
@@ -109,12 +110,12 @@ def test_a_colour_and_a_deck_look_as_their_designer_says(pack, folder):
 
 
 def test_colours_and_decks_that_are_left_to_us_never_look_alike(pack):
-    names = ["navy", "darkblue", "mediumblue", "teal", "darkcyan", *(f"c{n}" for n in range(13))]
+    names = ["navy", "darkblue", "mediumblue", "teal", "darkcyan", *(f"c{n}" for n in range(84))]
     decks = "".join(f'deck "d{n}"\n  draft: 0\n' for n in range(4))
     program = pack("".join(f'colour "{name}"\n' for name in names) + decks)
     words = [*program.kind("colour").pieces, *program.kind("deck").pieces]
     hues = [reading.read(program, word).hue for word in words]
-    assert len({hue.mark for hue in hues}) == len(words) == 29
+    assert len({hue.mark for hue in hues}) == len(words) == 100
     for one, other in itertools.combinations(hues, 2):
         assert palette.distance(one.main, other.main) >= palette.ALIKE
 

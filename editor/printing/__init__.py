@@ -35,8 +35,8 @@ from wondersmith.editor.printing.formats import tabletop_setup
 from wondersmith.editor.printing.formats.job import Options, Paper
 from wondersmith.editor.printing.layouts.signs import draw_sign
 from wondersmith.editor.printing.selection import (
+    box_name,
     box_pieces,
-    boxed,
     changed_since,
     has_face,
     named,
@@ -118,8 +118,7 @@ def draw_icon(found: artwork.Art, number: int | str = "", colour: str = "") -> D
 
 def tabletop_advice(program: Program, base_url: str) -> str:
     """Where Tabletop Simulator's files must be put. Raises WondersmithError for a bad address."""
-    title = " + ".join(pack.name for pack in boxed(program))
-    return tabletop_setup.advice(tabletop_setup.base_address(base_url, title))
+    return tabletop_setup.advice(tabletop_setup.base_address(base_url, box_name(program)))
 
 
 def icon_names() -> dict[str, str]:

@@ -132,7 +132,7 @@ def export(
     job = Job(pack.name, pack.about, faces, options, palette=styling(program).palette)
     if boxed:
         job.booklet = composing.compose(program, _by_deck([read[piece] for piece in whole]))
-        job.title = " + ".join(pack.name for pack in selection.boxed(program))
+        job.title = selection.box_name(program)
         job.warnings |= dict.fromkeys(job.booklet.warnings)
     elif format == "html":
         job.notes = composing.notes(program, faces)

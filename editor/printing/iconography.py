@@ -4,12 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
-from wondersmith.dsl.errors import Diagnostic, WondersmithError, did_you_mean
+from wondersmith.dsl.errors import Diagnostic, Place, WondersmithError, did_you_mean
 from wondersmith.dsl.program.bags import Bag, Units
 from wondersmith.dsl.program.behaviour import Parameter, Printed
 from wondersmith.dsl.program.code import Ask, Const, Expr, Local, Op, Per, Read, walk
-from wondersmith.dsl.program.pieces import Declared, Piece, in_order
+from wondersmith.dsl.program.pieces import Declared, Pack, Piece, in_order
 from wondersmith.dsl.program.plain import group_of, group_of_choice
 from wondersmith.dsl.program.program import Program
 from wondersmith.dsl.program.types import NUMBER, Type
@@ -29,8 +30,15 @@ _LONGEST_COST = 7
 _VALUES_ALONE = ("produce", "science", "token")
 # These say little by themselves, so whatever else the word's name mentions is shown after them.
 _MODIFIERS = ("cheaper", "dearer", "forbid", "free")
-_MODIFIED = ("buy", "chain", "fleet", "naval", "stage")
+_MODIFIED = ("buy", "chain", "fleet", "leader", "naval", "stage")
 _PLACES = ("far-left", "left", "me", "right", "far-right")
+
+
+class Origin(NamedTuple):
+    """Where icons are named, outside any declaration."""
+
+    pack: Pack
+    place: Place
 
 
 class IconChooser:
@@ -57,14 +65,30 @@ class IconChooser:
         elif printed.form in ("if", "else"):
             signs = (Sign(text=printed.form), *_joined(inner))
         elif printed.form == "amend" and printed.subject:
-            signs = self._named(printed.subject, printed.subject.shows)
+            signs = self.named(printed.subject, printed.subject.shows)
         else:
             signs = ()
         if signs and printed.once:
             signs = (*signs, Sign("once", small=True))
         if signs and _has_fine_print(printed):
-            signs = (*signs, FINE_PRINT)
+            signs = (*signs, *self._condition(printed))
         return signs
+
+    def _condition(self, printed: Printed) -> Signs:
+        """The icons of a condition that is one rule with a `shows`; or else an asterisk."""
+        asked = printed.condition
+        if printed.form != "use" or not isinstance(asked, Ask) or not asked.rule.shows:
+            return (FINE_PRINT,)
+        names = (f"{{{each.name}}}" for each in asked.rule.parameters)
+        values = dict(zip(names, asked.arguments, strict=True))
+        shown = [
+            self.value(values[item]) if item in values else self.named(asked.rule, item)
+            for item in _items(asked.rule.shows)
+        ]
+        # Icons that leave out the player stand for the owner, so they must not hide another.
+        players = (value for value in asked.arguments if value.type.name == "player")
+        about_owner = all(isinstance(each, Local) and each.name == "me" for each in players)
+        return (Sign(text=":"), *_joined(shown)) if about_owner and all(shown) else (FINE_PRINT,)
 
     def _use(self, printed: Printed) -> Signs:
         word = printed.subject
@@ -85,7 +109,7 @@ class IconChooser:
                     host = host if len(merged) == 1 else -1
                 else:
                     signs += self._apart(value, own)
-            elif named := self._named(word, item):
+            elif named := self.named(word, item):
                 signs += named
                 host = len(signs) - 1 if named[-1].icon else -1
             else:
@@ -124,6 +148,8 @@ class IconChooser:
                 )
             case Op(name="smaller", arguments=(first, Const(value=int(most)))):
                 return (*self._amount(icon, first, repeats), Sign(text=f"≤{most}"))
+            case Op(name="larger", arguments=(first, Const(value=int(least)))):
+                return (*self._amount(icon, first, repeats), Sign(text=f"≥{least}"))
             case Ask() | Read() if counted := self.value(value):
                 return (*self._amount(icon, Const(value.type, 1), repeats), _PER, *counted)
         return (icon._replace(text="?"),)
@@ -134,13 +160,15 @@ class IconChooser:
             for size, thing in per.things
         ]
         listed = _joined(things, Sign(text="+") if per.sets else None)
+        if per.sets and len(things) > _MOST_REPEATS:
+            listed = (Sign(text="("), *_joined(things), Sign(text=")"))
         places = self._places(per.places)
         return (*listed, *(places if [sign.icon for sign in places] != ["me"] else ()))
 
     def _event(self, printed: Printed) -> Signs:
         assert printed.subject
         in_name = next(filter(None, map(_icon, printed.subject.name.split("_"))), ())
-        event = self._named(printed.subject, printed.subject.shows) or in_name
+        event = self.named(printed.subject, printed.subject.shows) or in_name
         if event and (colours := _colours_in(printed)):
             tinted = bool(event[-1].icon and art(event[-1].icon).tint)
             icon = event[-1] if tinted else Sign(self._coloured)
@@ -160,7 +188,7 @@ class IconChooser:
             case Const(value=(Piece(), *_) as pieces):
                 return self.words(pieces)
             case Ask(rule=rule):
-                return self._named(rule, rule.shows) or _icon(rule.name)
+                return self.named(rule, rule.shows) or _icon(rule.name)
             case Read(variable=variable):
                 return _icon(variable.name)
         return ()
@@ -181,7 +209,7 @@ class IconChooser:
             case Op(name="list" | "join"):
                 return _joined(map(self._place, value.arguments))
             case Ask(rule=rule, arguments=() | (Local(name="me"),)):
-                return self._named(rule, rule.shows) or _icon(rule.name) or (Sign("player"),)
+                return self.named(rule, rule.shows) or _icon(rule.name) or (Sign("player"),)
         return (Sign("player"),)
 
     def words(self, pieces: Sequence[Piece]) -> Signs:
@@ -193,7 +221,7 @@ class IconChooser:
 
     def word(self, piece: Piece) -> Signs:
         """A word's own icon, the icon of its name, a card of its colour, or else its name."""
-        shown = self._named(piece, piece["shows"]) if piece.kind.word else ()
+        shown = self.named(piece, piece["shows"]) if piece.kind.word else ()
         if not shown and piece.kind.name == "fleet":
             shown = (Sign("fleet"),)
         if shown:
@@ -236,11 +264,15 @@ class IconChooser:
                 signs.append(
                     first._replace(text=f"{count} {first.text}" if count > 1 else first.text)
                 )
+            elif piece.kind.name == "token" and art(first.icon).slot:
+                # A number on a token is its value, so a count stands beside it.
+                many = (Sign(text=f"{count}×"), first, *rest)
+                signs += many if count > _MOST_REPEATS else (first, *rest) * count
             else:
                 signs += [*self._amount(first, Const(piece.kind.type, count), True), *rest]
         return tuple(signs)
 
-    def _named(self, owner: Declared, shows: str) -> Signs:
+    def named(self, owner: Declared | Origin, shows: str) -> Signs:
         """The icons that `shows` names; `name:colour` paints one."""
         signs = []
         for item in _items(shows):
@@ -263,7 +295,7 @@ class IconChooser:
                 return ()
         return tuple(signs)
 
-    def _icon_file(self, owner: Declared, name: str) -> str:
+    def _icon_file(self, owner: Declared | Origin, name: str) -> str:
         folder, place = owner.pack.folder, owner.place
         if isinstance(owner, Piece):
             folder, place = origin(self._program, owner, "shows")

@@ -1,6 +1,6 @@
 """Chooses what to print: a pack's pieces, some by name, those that changed, or its new icons."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from wondersmith.dsl.errors import did_you_mean, fault
 from wondersmith.dsl.program.pieces import Pack, Piece, fold
@@ -25,9 +25,25 @@ def pieces(program: Program, pack: Pack | None = None, *, everything: bool = Fal
 
 
 def boxed(program: Program) -> list[Pack]:
-    """The packs that a box holds: those asked for, except any that another of them builds on."""
-    targets = program.targets
-    return [p for p in targets if not any(p in other.sees for other in targets if other is not p)]
+    """The packs that a box holds: those asked for, except any that another of them builds on.
+
+    A second edition is written as changes to the first, but is a box of its own, so it holds both.
+    """
+    asked = program.targets
+    held = [p for p in asked if not any(p in other.sees for other in asked if other is not p)]
+    return [p for p in program.packs if any(p is each or _revises(each, p) for each in held)]
+
+
+def latest_editions(packs: Sequence[Pack]) -> list[Pack]:
+    return [pack for pack in packs if not any(_revises(other, pack) for other in packs)]
+
+
+def _revises(pack: Pack, other: Pack) -> bool:
+    return pack.built_in and other.built_in and pack.name == f"{other.name}-2e"
+
+
+def box_name(program: Program) -> str:
+    return " + ".join(pack.name for pack in latest_editions(boxed(program)))
 
 
 def box_pieces(program: Program) -> list[Piece]:

@@ -94,6 +94,30 @@ def test_a_deck_is_drafted_and_recruited():
     assert table(booklet, "In the box")["Cards: Advisers"] == [12 * 3]
 
 
+def test_leaders_and_cities_share_one_box():
+    booklet = booklet_of(wondersmith.load("leaders", "cities"))
+    assert "Play without Esteban, Louis and Stevie." in told(booklet, "Setup")
+    assert "With 3 to 7 players: An Age has 7 turns. With 8" in told(booklet, "Each turn")
+    assert "every 3 coins. Wonder." in told(booklet, "Scoring")
+    assert "Debt. Lose 1 point for each debt token." in told(booklet, "Scoring")
+    # The base game's box has the tokens of seven seats, and each seat can lose twice in an Age.
+    assert [(t.emblem[0].text, t.count) for t in extra(booklet, "Victory")] == [
+        *(("1", 2), ("3", 2), ("5", 2))
+    ]
+
+
+def test_a_second_edition_is_a_whole_box():
+    booklet = booklet_of(wondersmith.load("leaders-2e"))
+    assert table(booklet, "In the box")["Cards: Leaders"] == [55]
+    assert "first edition" not in told(booklet, "What you need")
+    assert not any("Courtesans" in line.text or "Esteban" in line.text for line in booklet.lines())
+
+
+def test_a_designers_own_rule_does_not_stand_in_for_the_games(pack):
+    booklet = booklet_of(pack("rule last_turn(p: player) = 1\nrule stock = 2\n"))
+    assert "An Age has 6 turns." in told(booklet, "Each turn")
+
+
 def test_pieces_to_take_out_and_to_swap_are_named(harbour):
     assert told(booklet_of(harbour), "Take out or swap") == (
         "Play without Pawnshop. Swap these for their new versions: Palace."
@@ -172,6 +196,19 @@ def test_prose_about_a_rule_that_has_gone_warns(pack, tmp_path):
     stale, unworded = booklet_of(pack(PRAY)).warnings
     assert (Path(stale.place.file).name, stale.place.line) == ("booklet.md", 3)
     assert "Did you mean 'pray'?" in stale.message and unworded.code == "unworded"
+
+
+def test_prose_notes_a_piece_asks_for_tokens_and_gives_figures(pack, tmp_path):
+    prose = "Lay out {wells}.\nPRINTS: 6 x Bucket (coin:2).\n\n# Pieces\n\n## well\n\nIt is deep.\n"
+    write_prose(tmp_path, prose + "\n## Wel\n\nIt is {high}.\n")
+    booklet = booklet_of(pack(WELL + "rule wells = 1 if seat_count < 5 else 2\n"))
+    assert booklet.rules[0].blocks[0].text == "Lay out 1 (3 or 4 players) or 2 (5 to 7 players)."
+    assert told(booklet, "Age I") == "Well. 1 point. It is deep."
+    [bucket] = extra(booklet, "Bucket")
+    assert (bucket.count, bucket.emblem[0][:2]) == (6, ("coin", "2"))
+    unknown, high = booklet.warnings
+    assert (unknown.place.line, high.place.line) == (10, 12)
+    assert "Did you mean 'Well'?" in unknown.message and "No rule 'high'" in high.message
 
 
 def test_prose_stays_text_on_paper_and_on_a_page(pack, tmp_path):

@@ -273,3 +273,18 @@ def test_a_changed_building_reprints_the_boards(pack):
 
 def test_a_sea_wall_is_drawn_as_a_wall():
     assert scenery.building_for("Sea Wall", ["red"]).name == "a-walls"
+
+
+@pytest.mark.parametrize(
+    ("line", "shown"),
+    [
+        ("points 5 if leads_in(red)", "points5 : card > neighbours"),
+        ("points 5 if left.leads_in(red)", "points5 *"),
+        ("take 2 victory", "victory victory"),
+        ("points max(7 - 1 per victory, 0)", "points7 − points1 × victory ≥0"),
+    ],
+)
+def test_icons_tell_a_condition_a_count_of_tokens_and_a_floor(pack, line, shown):
+    program = pack(f'card "Well"\n  age: 1\n  colour: blue\n  {line}\n')
+    [effect] = read(program, program.piece("Well")).effects
+    assert " ".join(sign.icon + sign.text for sign in effect.signs) == shown

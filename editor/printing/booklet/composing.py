@@ -5,17 +5,17 @@ the built-in packs that it needs, and whatever differs is marked.
 """
 
 import re
+import string
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import takewhile
 
-from wondersmith.dsl.errors import Diagnostic, Place, WondersmithError
+from wondersmith.dsl.errors import Diagnostic, Place, WondersmithError, did_you_mean
 from wondersmith.dsl.loader import load
 from wondersmith.dsl.program.pieces import Pack
 from wondersmith.dsl.program.program import Program
-from wondersmith.dsl.text.english import capitalised
-from wondersmith.dsl.text.messages import PLACEHOLDER, say, say_text
+from wondersmith.dsl.text.messages import PLACEHOLDER, say, say_name, say_text
 from wondersmith.editor.printing import selection, text_layout
 from wondersmith.editor.printing.booklet import contents, house_rules, prose, seven_wonders, tokens
 from wondersmith.editor.printing.booklet.document import (
@@ -29,7 +29,8 @@ from wondersmith.editor.printing.booklet.document import (
     line,
 )
 from wondersmith.editor.printing.booklet.figures import Figures, is_seven_wonders
-from wondersmith.editor.printing.face import Effect, Face
+from wondersmith.editor.printing.face import Effect, Face, Sign
+from wondersmith.editor.printing.iconography import IconChooser, Origin
 from wondersmith.editor.printing.styling import styling
 
 _PADS = 4
@@ -42,6 +43,8 @@ class _Rules:
     figures: Figures | None = None
     parts: Parts = field(default_factory=dict)
     tokens: list[Face] = field(default_factory=list)
+    #: What is said of single pieces, by their folded names.
+    notes: dict[str, list[Block]] = field(default_factory=dict)
     warnings: list[Diagnostic] = field(default_factory=list)
 
     def add(self, parts: Parts) -> None:
@@ -72,14 +75,15 @@ def compose(program: Program, faces: Sequence[Face]) -> Booklet:
         else blocks
         for part, blocks in rules.parts.items()
     }
-    title = " + ".join(capitalised(pack.name) if pack.built_in else pack.name for pack in packs)
-    stamp = " + ".join(f"{pack.name} {pack.about.get('version', '')}".strip() for pack in packs)
+    named = selection.latest_editions(packs)
+    title = " + ".join(map(_title, named))
+    stamp = " + ".join(f"{pack.name} {pack.about.get('version', '')}".strip() for pack in named)
     palette = styling(program).palette
-    extras = [token for token in rules.tokens if token not in usual.tokens]
+    extras = tokens.beyond(rules.tokens, usual.tokens)
     extras += [*_aid(program, parts), _score_pad(program, rules.figures)]
     extras = [replace(face, stamp=stamp, palette=palette, place=packs[-1].place) for face in extras]
 
-    abouts = [line(say_text(pack.about["about"])) for pack in packs if pack.about.get("about")]
+    abouts = [line(say_text(pack.about["about"])) for pack in named if pack.about.get("about")]
     key = say(
         "A bar marks each rule that is new. Where it goes against another, the new one holds."
     )
@@ -92,13 +96,17 @@ def compose(program: Program, faces: Sequence[Face]) -> Booklet:
         *(Chapter(part.heading, parts.get(part, [])) for part in Part if part is not Part.AID),
         *(Chapter(own, blocks) for own, blocks in parts.items() if not isinstance(own, Part)),
         Chapter(say("New icons"), [*_legend(program, faces)] if needed else []),
-        Chapter(say("Credits"), [*_credits(packs)]),
+        Chapter(say("Credits"), [*_credits(named)]),
     ]
     chapters = [chapter for chapter in chapters if chapter.blocks]
-    pieces = contents.catalogue(faces)
+    pieces = contents.catalogue(faces, rules.notes)
     booklet = Booklet(title, _byline(packs), chapters, pieces, extras, rules.warnings)
     booklet.warnings += _missing_letters(booklet, packs[-1].place)
     return booklet
+
+
+def _title(pack: Pack) -> str:
+    return say_name(string.capwords(pack.name.replace("-", " "))) if pack.built_in else pack.name
 
 
 def notes(program: Program, faces: Sequence[Face]) -> list[Chapter]:
@@ -126,17 +134,33 @@ def _describe(program: Program, boxed: Sequence[Pack]) -> _Rules:
     for pack in program.packs[1:]:
         if pack.built_in and pack.name == "base":
             continue
-        own = prose.read(pack)
+        own = prose.read(program, pack)
         parts, warnings = house_rules.describe(program, pack, own)
         rules.add(parts)
         rules.warnings += warnings
         if prose_owners[pack.folder] is pack:
             if pack not in boxed:
                 own.parts.pop(Part.INTRODUCTION, None)
-            rules.add({k: [_filled(b, rules) for b in v] for k, v in own.parts.items()})
+            _add_prose(program, pack, own, rules)
     if rules.figures:
         rules.add(seven_wonders.conclude(rules.figures))
     return rules
+
+
+def _add_prose(program: Program, pack: Pack, own: prose.Prose, rules: _Rules) -> None:
+    rules.add({part: [_filled(b, rules) for b in blocks] for part, blocks in own.parts.items()})
+    for name, blocks in own.notes.items():
+        rules.notes.setdefault(name, []).extend(_filled(block, rules) for block in blocks)
+    icons = IconChooser(program)
+    for supply in own.supplies:
+        emblem = icons.named(Origin(pack, supply.place), supply.shows) or (Sign("token"),)
+        rules.tokens.append(Face("token", supply.name, "token", count=supply.copies, emblem=emblem))
+    rules.warnings += [*own.warnings, *icons.faults]
+    known = rules.figures.numbers if rules.figures else {}
+    for name, place in own.figures.items():
+        if known and name not in known:
+            message = f"No rule '{name}' gives a figure for this.{did_you_mean(name, known)}"
+            rules.warnings.append(Diagnostic("stale", message, place, "warning"))
 
 
 def _describe_seven_wonders(program: Program, rules: _Rules) -> None:
@@ -158,13 +182,12 @@ def _filled(block: Block, rules: _Rules) -> Block:
     figures = rules.figures
     if not (figures and isinstance(block, Line)):
         return block
-    known = {rule.name for rule in figures.program.rules if not rule.parameters}
+    known = figures.numbers
 
     def figure(found: re.Match[str]) -> str:
         if found[1] not in known:
             return found[0]
-        first = next(iter(figures.tables.values()))
-        return figures.each_age(first, lambda game: game.ask(found[1]))
+        return figures.each_count(lambda table: table.game.answer(known[found[1]]))
 
     spans = (span._replace(text=PLACEHOLDER.sub(figure, span.text)) for span in block.spans)
     return replace(block, spans=tuple(spans))

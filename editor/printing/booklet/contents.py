@@ -1,28 +1,24 @@
 """Lists what is in the box: what it needs, holds and replaces, and every piece in words."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
-from wondersmith.dsl.program.pieces import Pack, Piece
+from wondersmith.dsl.program.pieces import Pack, Piece, fold
 from wondersmith.dsl.program.program import Program
 from wondersmith.dsl.text.messages import say, say_list, say_name, say_text
+from wondersmith.editor.printing import selection
 from wondersmith.editor.printing.booklet.document import Block, Chapter, Line, Span, Table, line
+from wondersmith.editor.printing.booklet.figures import counts_in_words
 from wondersmith.editor.printing.face import Face, Sign, roman
 from wondersmith.editor.printing.layouts import back, decoration, two_sided
 
 
 def needs(program: Program, needed: Sequence[Pack]) -> Iterator[Block]:
     counts = program.playable_counts or list(program.player_counts)
-    if len(counts) > 2 and counts == list(range(counts[0], counts[-1] + 1)):
-        yield line(say("For {least} to {most} players.", least=counts[0], most=counts[-1]))
-    else:
-        yield line(say("For {counts} players.", counts=say_list(map(str, counts), "or")))
-    # The second edition is written as changes to the first, but is a box of its own.
-    replaced = {"base"} if any(pack.name == "base-2e" for pack in needed) else set()
-    for pack in needed:
-        if pack.name not in replaced:
-            about = say_text(pack.about.get("about", "")) if pack.built_in else ""
-            yield line(about or pack.name, marker="•")
+    yield line(say("For {counts} players.", counts=counts_in_words(counts)))
+    for pack in selection.latest_editions(needed):
+        about = say_text(pack.about.get("about", "")) if pack.built_in else ""
+        yield line(about or pack.name, marker="•")
 
 
 def components(faces: Sequence[Face], extras: Sequence[Face]) -> Iterator[Block]:
@@ -34,13 +30,11 @@ def components(faces: Sequence[Face], extras: Sequence[Face]) -> Iterator[Block]
 
 
 def _component(face: Face) -> str:
-    if face.layout in ("card", "island"):
+    if face.layout in ("card", "island", "project"):
         return say("Cards: {deck}", deck=back.label(face))
     if face.layout == "token":
         return say("Tokens: {name}", name=face.title)
-    if face.layout == "wonder":
-        return say("Wonder boards")
-    return face.title if face.layout in ("aid", "pad") else back.label(face)
+    return face.title if face.layout in ("aid", "pad") else _chapter(face)
 
 
 def replacements(program: Program, packs: Sequence[Pack]) -> Iterator[Block]:
@@ -48,12 +42,12 @@ def replacements(program: Program, packs: Sequence[Pack]) -> Iterator[Block]:
     removed = [piece for piece in others if piece.removed_by in packs]
     changed = [p for p in others if not p.removed_by and not set(packs).isdisjoint(p.changed_by)]
     if removed:
-        yield line(say("Play without {pieces}.", pieces=_titles(removed)))
+        yield line(say("Play without {pieces}.", pieces=titles(removed)))
     if changed:
-        yield line(say("Swap these for their new versions: {pieces}.", pieces=_titles(changed)))
+        yield line(say("Swap these for their new versions: {pieces}.", pieces=titles(changed)))
 
 
-def _titles(pieces: list[Piece]) -> str:
+def titles(pieces: list[Piece]) -> str:
     """A card's Age is given only where one of that name in another Age is not among `pieces`."""
 
     def title(piece: Piece) -> str:
@@ -66,20 +60,28 @@ def _titles(pieces: list[Piece]) -> str:
     return say_list(dict.fromkeys(map(title, pieces)))
 
 
-def catalogue(faces: Sequence[Face]) -> list[Chapter]:
-    chapters: dict[str, list[Block]] = {}
+def catalogue(faces: Sequence[Face], notes: Mapping[str, list[Block]]) -> list[Chapter]:
+    """Each deck's pieces, by name. `notes` are the designer's, by the folded name of a piece."""
+    chapters: dict[str, list[Block]] = {_chapter(face): [] for face in faces}
+    last = {fold(face.name): face for face in faces}
     # Boards of one kind often share their tracks, which are then told only once.
     told: set[tuple[Line, ...]] = set()
-    for face in faces:
+    for face in sorted(faces, key=lambda face: fold(say_name(face.name))):
         parts = tuple(_parts(face))
         if face.layout != "wonder":
             parts = () if parts in told else parts
             told.add(parts)
-        blocks = chapters.setdefault(back.label(face), [])
+        blocks = chapters[_chapter(face)]
         emblem = (Sign("card", colour=face.colour or face.deck),) if face.layout == "card" else ()
         facts = (Span(f" {_facts(face)}", "em"),) if _facts(face) else ()
         blocks += [Line((*line(face.text, face.title).spans, *facts), emblem), *parts]
+        if face is last[fold(face.name)]:
+            blocks += notes.get(fold(face.name), [])
     return [Chapter(title, blocks) for title, blocks in chapters.items()]
+
+
+def _chapter(face: Face) -> str:
+    return say("Wonder boards") if face.layout == "wonder" else back.label(face)
 
 
 def _facts(face: Face) -> str:

@@ -21,6 +21,7 @@ class Part(StrEnum):
     TOKENS = "Tokens"
     HOUSE_RULES = "House rules"
     SCORING = "Scoring"
+    PIECES = "Pieces"
     AID = "Player aid"
 
     @property
@@ -34,6 +35,7 @@ class Part(StrEnum):
             Part.TOKENS: lambda: say("Tokens"),
             Part.HOUSE_RULES: lambda: say("House rules"),
             Part.SCORING: lambda: say("Scoring"),
+            Part.PIECES: lambda: say("Pieces"),
             Part.AID: lambda: say("Player aid"),
         }[self]()
 

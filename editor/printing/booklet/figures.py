@@ -1,13 +1,15 @@
 """Asks the engine for the figures that a booklet gives, so that they are those of play."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from wondersmith.dsl.engine.game import Game
 from wondersmith.dsl.program import code
+from wondersmith.dsl.program.behaviour import Rule
 from wondersmith.dsl.program.pieces import Piece
 from wondersmith.dsl.program.program import Program
+from wondersmith.dsl.program.types import NUMBER
 from wondersmith.dsl.text.messages import say, say_list, say_name
 from wondersmith.editor.printing.face import roman
 
@@ -19,6 +21,21 @@ def is_seven_wonders(program: Program) -> bool:
     return any(pack.built_in and pack.name == "base" for pack in program.packs)
 
 
+class EmptyTable:
+    """A game in one Age, with nothing built."""
+
+    def __init__(self, program: Program, seats: int, age: int, **first_seat: int) -> None:
+        table = {"age": age, "players": [first_seat, *[{}] * (seats - 1)]}
+        self.game = Game.from_table(program, table, resume=False)
+        self.players = self.game.players
+
+    def ask(self, name: str, *values: object) -> Any:
+        """The built-in rule of that name, though a designer's own may shadow it; or a variable."""
+        rules = (rule for rule in self.game.program.rules if rule.pack.built_in)
+        rule = next((rule for rule in rules if rule.name == name), None)
+        return self.game.answer(rule, *values) if rule else self.game.ask(name, *values)
+
+
 class Figures:
     """Empty tables of a game of 7 Wonders: one for each player count and Age."""
 
@@ -26,23 +43,23 @@ class Figures:
         self.program = program
         self.counts = program.playable_counts
         self.seats = {count: Game(program, count).seats for count in self.counts}
-        last = max(self._empty(count, 1).ask("last_age") for count in self.counts)
+        last = max(EmptyTable(program, n, 1).ask("last_age") for n in self.seats.values())
         self.ages = range(1, min(max(last, 1), _MOST_AGES) + 1)
-        self.tables = {(n, age): self._empty(n, age) for n in self.counts for age in self.ages}
-
-    def _empty(self, players: int, age: int) -> Game:
-        table = {"age": age, "players": [{}] * self.seats[players]}
-        return Game.from_table(self.program, table, resume=False)
+        self.tables = {
+            (count, age): EmptyTable(program, seats, age)
+            for count, seats in self.seats.items()
+            for age in self.ages
+        }
 
     def words(self, kind: str) -> list[Piece]:
         """The words of one of the base game's kinds, whatever a pack has shadowed it with."""
         return next(each for each in self.program.kinds if each.name == kind).pieces
 
-    def answers(self, question: Callable[[Game], T]) -> list[T]:
+    def answers(self, question: Callable[[EmptyTable], T]) -> list[T]:
         """The different answers that the tables give."""
         return list(dict.fromkeys(map(question, self.tables.values())))
 
-    def describe(self, sentence: Callable[[Game], str]) -> str:
+    def describe(self, sentence: Callable[[EmptyTable], str]) -> str:
         """A sentence about a table. Where tables differ, each version says when it holds."""
         by_counts: dict[tuple[str, ...], list[int]] = {}
         for count in self.counts:
@@ -52,7 +69,7 @@ class Figures:
         if len(told) == 1:
             return told.popitem()[1]
         return " ".join(
-            say("With {counts} players: {rule}", counts=say_list(map(str, counts), "or"), rule=rule)
+            say("With {counts} players: {rule}", counts=counts_in_words(counts), rule=rule)
             for counts, rule in told.items()
             if rule
         )
@@ -69,10 +86,42 @@ class Figures:
             if rule
         )
 
-    def each_age(self, game: Game, question: Callable[[Game], object]) -> str:
+    def each_age(self, game: EmptyTable, question: Callable[[EmptyTable], object]) -> str:
         """The answer in each Age, as in "1/3/5", or just one if it never changes."""
         answers = [signed(question(self.tables[game.players, age])) for age in self.ages]
         return "/".join(answers if len(set(answers)) > 1 else answers[:1])
+
+    def each_count(self, question: Callable[[EmptyTable], object]) -> str:
+        """Like `each_age`, for a figure that may also depend on the number of players."""
+        by_figure: dict[str, list[int]] = {}
+        for count in self.counts:
+            by_figure.setdefault(self.each_age(self.tables[count, 1], question), []).append(count)
+        if len(by_figure) == 1:
+            return by_figure.popitem()[0]
+        return say_list(
+            (
+                say("{figure} ({counts} players)", figure=figure, counts=counts_in_words(counts))
+                for figure, counts in by_figure.items()
+            ),
+            "or",
+        )
+
+    @cached_property
+    def numbers(self) -> dict[str, Rule]:
+        """The rules that take no values and answer with a number, by name."""
+        rules = (rule for rule in self.program.rules if not rule.parameters)
+        return {rule.name: rule for rule in rules if rule.type is NUMBER}
+
+    @cached_property
+    def debt_row(self) -> Piece | None:
+        """The row of the score pad in which debt is booked, in a game that has debt."""
+        if not self.has_debt:
+            return None
+        clear = self.tables[self.counts[-1], 1]
+        owing = EmptyTable(self.program, self.seats[self.counts[-1]], 1, debt=1)
+        rows = self.program.core(self.program.kinds, "row").pieces
+        changed = (r for r in rows if owing.ask("row_points", 0, r) < clear.ask("row_points", 0, r))
+        return next(changed, None)
 
     @cached_property
     def changed(self) -> set[str]:
@@ -96,6 +145,13 @@ class Figures:
     @property
     def has_diplomacy(self) -> bool:
         return "diplomacy" in self.changed
+
+
+def counts_in_words(counts: Sequence[int]) -> str:
+    """Player counts, such as "3 to 7" or "6 or 7"."""
+    if len(counts) > 2 and list(counts) == list(range(counts[0], counts[-1] + 1)):
+        return say("{least} to {most}", least=counts[0], most=counts[-1])
+    return say_list(map(str, counts), "or")
 
 
 def name(piece: Piece) -> str:

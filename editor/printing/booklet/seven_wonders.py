@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from wondersmith.dsl.engine.game import Game
 from wondersmith.dsl.program.pieces import Piece
 from wondersmith.dsl.text.messages import say, say_list, say_name
 from wondersmith.editor.printing.booklet import tokens
+from wondersmith.editor.printing.booklet.contents import titles
 from wondersmith.editor.printing.booklet.document import Block, Line, Part, Parts, Table, line
-from wondersmith.editor.printing.booklet.figures import Figures, name
+from wondersmith.editor.printing.booklet.figures import EmptyTable, Figures, name
 from wondersmith.editor.printing.face import Sign, Signs, roman
 
 #: The rules whose answers are told here, so that a plain amendment of one needs no wording.
@@ -59,7 +59,8 @@ def row_signs(figures: Figures | None, row: Piece) -> Signs:
         return ()
     owners = [word for word in _scorers(figures) if word["row"] is row]
     own = tuple(sign for word in owners[:1] for sign in tokens.signs(figures.program, word))
-    return _ROWS.get(row.name) or own or (Sign("points"),)
+    named = tuple(sign for sign in tokens.signs(figures.program, row) if sign.icon)
+    return _ROWS.get(row.name) or own or named or (Sign("points"),)
 
 
 def _decks(figures: Figures) -> list[Piece]:
@@ -84,6 +85,8 @@ def _ages(ages: tuple[int, ...]) -> str:
 
 def _setup(figures: Figures) -> Iterator[Block]:
     extra = sum(deck["extra_coins"] for deck in figures.words("deck"))
+    if unused := _never_dealt(figures):
+        yield line(say("Play without {pieces}.", pieces=titles(unused)))
     yield line(say("Deal each player a wonder board at random, with a random side up."))
     yield line(
         figures.describe(
@@ -99,6 +102,18 @@ def _setup(figures: Figures) -> Iterator[Block]:
     yield from _deck_table(figures)
     for deck in _decks(figures):
         yield line(_draft(deck), name(deck), _card(deck))
+
+
+def _never_dealt(figures: Figures) -> list[Piece]:
+    """The boards and the cards of other decks that no table of this game is dealt."""
+    games = [figures.tables[count, 1] for count in figures.counts]
+    stocked = {
+        card for game in games for deck in figures.words("deck") for card in game.ask("stock", deck)
+    }
+    return [
+        *(b for b in figures.words("wonder") if not any(g.ask("may_deal", 0, b) for g in games)),
+        *(card for card in figures.words("deck_card") if card not in stocked),
+    ]
 
 
 def _deck_table(figures: Figures) -> Iterator[Block]:
@@ -182,7 +197,7 @@ def _played_decks(figures: Figures) -> list[Piece]:
     return [deck for deck in figures.words("deck") if deck["play"] and deck["before_ages"]]
 
 
-def _or_discard(game: Game) -> str:
+def _or_discard(game: EmptyTable) -> str:
     return say("Or discard it, and take {n} coin(s).", n=game.ask("discard_reward", 0))
 
 
@@ -213,12 +228,12 @@ def _turn(figures: Figures) -> Iterator[Block]:
     yield line(figures.describe(_passing))
 
 
-def _price(figures: Figures, game: Game) -> str:
+def _price(figures: Figures, game: EmptyTable) -> str:
     prices = Counter(game.ask("price", 0, 1, each) for each in figures.words("resource"))
     return say("A resource costs {n} coin(s), paid to its seller.", n=prices.most_common(1)[0][0])
 
 
-def _passing(game: Game) -> str:
+def _passing(game: EmptyTable) -> str:
     if game.ask("pass_direction") > 0:
         return say("Pass your hand to the left.")
     return say("Pass your hand to the right.")
@@ -236,12 +251,12 @@ def _age_end(figures: Figures) -> Iterator[Block]:
     yield line(figures.describe(partial(_defeat, figures)))
 
 
-def _victory(figures: Figures, game: Game) -> str:
+def _victory(figures: Figures, game: EmptyTable) -> str:
     values = figures.each_age(game, lambda table: table.ask("victory_value", 0))
     return say("Points for a victory, by Age: {values}.", values=values)
 
 
-def _defeat(figures: Figures, game: Game) -> str:
+def _defeat(figures: Figures, game: EmptyTable) -> str:
     values = figures.each_age(game, lambda table: table.ask("defeat_value", 0))
     return say("Points for a defeat: {values}.", values=values)
 
@@ -262,12 +277,13 @@ def _row(figures: Figures, row: Piece) -> Iterator[str]:
             yield say("Add up your victory and defeat tokens.")
         case "treasury":
             yield say("Score 1 point for every 3 coins.")
-            yield say("Lose 1 point for each debt token.") if figures.has_debt else ""
         case "wonder":
             yield say("Add up the points of the stages that you have built.")
         case "science":
             yield say("For each kind of symbol, score the number that you have, times itself.")
             yield figures.describe(_sets)
+    if row is figures.debt_row:
+        yield say("Lose 1 point for each debt token.")
     scoring = {
         piece.get("colour") or piece.get("deck")
         for piece in figures.program.pieces
@@ -282,7 +298,7 @@ def _row(figures: Figures, row: Piece) -> Iterator[str]:
     yield from tokens.scoring(figures, row)
 
 
-def _sets(game: Game) -> str:
+def _sets(game: EmptyTable) -> str:
     return say("Each full set of different symbols adds {n} point(s).", n=game.ask("set_value"))
 
 
@@ -296,23 +312,23 @@ def _aid(figures: Figures) -> Iterator[Line]:
         )
         yield line(words, name(deck), _card(deck))
 
-    def hands(game: Game) -> str:
+    def hands(game: EmptyTable) -> str:
         turns = game.ask("last_turn")
         return say("Cards in hand: {cards}. Turns: {n}.", cards=game.ask("hand_size"), n=turns)
 
-    def play(game: Game) -> str:
+    def play(game: EmptyTable) -> str:
         coins = game.ask("discard_reward", 0)
         return say("Build a card or a stage, or discard for {n} coin(s).", n=coins)
 
-    def passing(game: Game) -> str:
+    def passing(game: EmptyTable) -> str:
         ways = figures.each_age(game, lambda t: "←" if t.ask("pass_direction") > 0 else "→")
         return say("Hands pass, by Age: {ways}", ways=ways)
 
-    def conflict(game: Game) -> str:
+    def conflict(game: EmptyTable) -> str:
         return f"{_victory(figures, game)} {_defeat(figures, game)}"
 
     price = partial(_price, figures)
-    rows: dict[str, Callable[[Game], str]]
+    rows: dict[str, Callable[[EmptyTable], str]]
     rows = {"cards": hands, "build": play, "buy": price, "pass": passing, "shield": conflict}
     for icon, sentence in rows.items():
         yield line(figures.describe(sentence), signs=(Sign(icon),))

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 
 from wondersmith.dsl.program.pieces import Piece
 from wondersmith.dsl.program.program import Program
@@ -33,6 +34,13 @@ def supply(figures: Figures) -> list[Face]:
         for (title, emblem, colour), count in counts.items()
         if count
     ]
+
+
+def beyond(wanted: list[Face], held: list[Face]) -> list[Face]:
+    """The tokens that must be printed by someone who has `held` already."""
+    counts = {replace(token, count=0): token.count for token in held}
+    lacking = (replace(t, count=t.count - counts.get(replace(t, count=0), 0)) for t in wanted)
+    return [token for token in lacking if token.count > 0]
 
 
 def _needs(figures: Figures) -> Iterator[tuple[str, Signs, str, int]]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from wondersmith.dsl.text.messages import language_code, say, say_list, say_text
+from wondersmith.dsl.text.messages import language_code, say, say_list, say_name, say_text
 from wondersmith.editor.printing.booklet.document import Chapter
 from wondersmith.editor.printing.canvas import Drawing, as_text
 from wondersmith.editor.printing.face import Face
@@ -116,7 +116,7 @@ def _parts(face: Face, folded: bool = False) -> str:
     long = not folded and len(list(face.walk())) > 8
     items = ""
     for part in face.parts:
-        label = part.name or part.colour.capitalize()
+        label = part.title if part.name else say_name(part.colour).capitalize()
         words = ": ".join(filter(None, (label or part.price.capitalize(), part.text))) or (
             "" if part.parts else "–"
         )

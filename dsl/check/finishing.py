@@ -23,6 +23,8 @@ def drop_unused_files(program: Program, on_demand: set[str], uses: Mapping[str, 
     standing.printed = [p for p in standing.printed if p.line.place.file not in idle]
     program.checks = [c for c in program.checks if c.place.file not in idle]
     program.invariants = [c for c in program.invariants if c.place.file not in idle]
+    for procedure in program.procedures:
+        procedure.follows = [] if procedure.place.file in idle else procedure.follows
     for decision in program.decisions:
         if decision.place.file not in idle:
             decision.actions = [a for a in decision.actions if a.place.file not in idle]

@@ -7,8 +7,9 @@ from pathlib import Path
 
 import streamlit as st
 
-from wondersmith.dsl.errors import Diagnostic, listing
+from wondersmith.dsl.errors import Diagnostic, Place, listing
 from wondersmith.dsl.program.pieces import Piece
+from wondersmith.editor.authoring.findings import folded
 
 _MOST_PROBLEMS, _MOST_NAMED = 8, 4
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
@@ -35,8 +36,23 @@ def show_problems(problems: Sequence[Diagnostic]) -> None:
             st.error(plain(problem.message) + place, icon=":material/error:")
         else:
             st.warning(plain(problem.message) + place, icon=":material/warning:")
-    if len(problems) > _MOST_PROBLEMS:
-        st.caption(f"And {len(problems) - _MOST_PROBLEMS} more.")
+    if rest := problems[_MOST_PROBLEMS:]:
+        with st.expander(f"And {len(rest)} more", type="compact"):
+            _list(rest)
+
+
+def _list(problems: Iterable[Diagnostic]) -> None:
+    st.caption("\n\n".join(f"{plain(p.message)} :gray[{plain(where(p))}]" for p in problems))
+
+
+def show_notes(diagnostics: Iterable[Diagnostic], first: Place | None = None) -> None:
+    """Every warning that `check` gives, folded away. Those about the line `first` lead."""
+    warnings = [each for each in folded(diagnostics) if each.severity == "warning"]
+    warnings.sort(key=lambda each: not first or each.place[:2] != first[:2])
+    with st.container(key="notes"):
+        if warnings:
+            with st.expander(f"Notes on the pack ({len(warnings)})", icon=":material/info:"):
+                _list(warnings)
 
 
 def show_stand_ins(pieces: Iterable[Piece]) -> None:

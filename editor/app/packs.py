@@ -5,8 +5,9 @@ from pathlib import Path
 import streamlit as st
 
 from wondersmith.dsl.check.headers import ABOUT
-from wondersmith.dsl.errors import Place, fault
+from wondersmith.dsl.errors import fault
 from wondersmith.dsl.sources import DEFAULT_USES, built_in_names
+from wondersmith.dsl.storage import archives
 from wondersmith.editor.app import session
 from wondersmith.editor.app.display import plain
 from wondersmith.editor.app.guard import guarded
@@ -80,9 +81,19 @@ def _open() -> None:
         )
         if st.form_submit_button("Open", type="primary") and wanted:
             path = folder / Path(wanted.strip(' "')).expanduser()
-            if wanted not in known and not path.exists():
-                raise fault("unknown-pack", "There is no such file or folder.", Place(str(path)))
-            session.open_pack(packs.prepare(wanted if wanted in known else str(path)))
+            session.open_pack(packs.find(wanted if wanted in known else str(path)))
+    open_zip("Or a friend's pack, as a zip")
+
+
+@guarded()
+def open_zip(label: str) -> None:
+    folder = session.home().folder
+    upload = st.file_uploader(label, "zip", max_upload_size=archives.MOST_BYTES // 1_000_000)
+    st.caption(plain(f"It gets a folder of its own in {folder}. None of your packs is changed."))
+    if upload is not None:
+        archive = archives.Archive.read(upload.getvalue(), upload.name)
+        if st.button(plain(f"Open {archive.name}"), type="primary"):
+            session.open_pack(archive.unpack(folder))
 
 
 @st.dialog("Details of the pack")

@@ -9,15 +9,13 @@ import threading
 import time
 from collections.abc import Mapping
 from contextlib import suppress
-from pathlib import Path
 
-from wondersmith.dsl.errors import Diagnostic, Place, WondersmithError, fault
-from wondersmith.editor.playtest.balance import Finding, Report
+from wondersmith.dsl.errors import Diagnostic, WondersmithError, fault
+from wondersmith.editor.playtest.balance import Report
 from wondersmith.editor.workers import Recipe
 from wondersmith.editor.workspace import balance_process
 from wondersmith.editor.workspace.balance_process import News, Order, Question
-from wondersmith.editor.workspace.merge import merge
-from wondersmith.editor.workspace.project import Outcome, Project
+from wondersmith.editor.workspace.project import Project
 from wondersmith.editor.workspace.records import Record, Shelf
 from wondersmith.editor.workspace.versions import Version, saved_texts
 
@@ -141,21 +139,6 @@ def results_of(project: Project) -> Results | None:
     if run and (run.results or run.going):
         return run.results
     return _shelf(project).read()[0].get(1)
-
-
-def apply_suggestion(project: Project, results: Results, finding: Finding) -> Outcome:
-    """Write the value that `finding` suggests, wherever later edits have moved its line."""
-    offer, store = finding.suggestion, project.store
-    assert offer
-    name = (
-        store.path.name if store.single else Path(offer.file).relative_to(results.file).as_posix()
-    )
-    now, judged = store.text(name), results.files.get(name, "")
-    text = merge(judged, offer.apply(judged), now)
-    if text is None or finding.is_outdated(project.saved()):
-        message = f"{finding.name} has been edited since the value was suggested. Judge it again."
-        raise fault("outdated", message, Place(name))
-    return project.edit(name, text, seen=now, label=f"Gave {finding.name} the suggested value")
 
 
 def _says_something(report: Report) -> bool:

@@ -61,11 +61,11 @@ class Editing:
         new, lists = self.form.document(), ["effects", *self.form.parts]
         return [] if self.defines else [k for k in lists if k in self._written and k not in new]
 
-    def apply(self) -> None:
-        """Write whatever was changed in the form."""
+    def apply(self) -> Outcome:
+        """Write whatever was changed in the form. A new name is a step of its own, the last."""
         with LOCK:
-            self._write_fields()
-            self._write_name()
+            fields, name = self._write_fields(), self._write_name()
+        return name or fields or Outcome("unchanged")
 
     def refresh(self) -> bool:
         """Take in edits from elsewhere. Controls that still say the same stay the same widgets.
@@ -108,37 +108,39 @@ class Editing:
             set() if self.defines else set(blocks.identity(piece)) - ({"name"} if own else set())
         )
 
-    def _write_fields(self) -> None:
+    def _write_fields(self) -> Outcome | None:
         old = self._written
         new = self.form.document() | {key: old[key] for key in ("name", *self.unwritable())}
         changed = [key for key in old | new if old.get(key) != new.get(key)]
         if not changed:
-            return
+            return None
         texts = self._defined(old, new) if self.defines else self._changed(old, new, changed)
         what = listing(key.replace("_", " ") for key in changed)
-        self._step(texts, self._texts, what, f"Changed the {what} of {self.piece.title}")
+        outcome = self._step(texts, self._texts, what, f"Changed the {what} of {self.piece.title}")
         self._written = new
         program = self._project.preview(self._texts | texts)
         if piece := self._identities.find(program, self.id):
             self._look_at(program, piece)
+        return outcome
 
-    def _write_name(self) -> None:
+    def _write_name(self) -> Outcome | None:
         name, self.refusal = self.form.name.value.strip(), None
         if name == self._written["name"]:
-            return
+            return None
         before = self._project.drafted()
         try:
             texts, after, _ = self._renamed(name)
             renaming.require_same_meaning(before, after)
         except WondersmithError as error:
             self.refusal = error.diagnostics[0]
-            return
+            return None
         if not self._continues("name"):
             self._first_name = self._written["name"]
         label = f"Renamed the {self.piece.kind.name.replace('_', ' ')} {self._first_name} to {name}"
-        self._step(texts, own_texts(before), "name", label)
+        outcome = self._step(texts, own_texts(before), "name", label)
         self._written |= {"name": name}
         self.refresh()
+        return outcome
 
     def _renamed(self, name: str) -> tuple[dict[str, str], Program, Piece]:
         """Made from the pack as it is now, since another tab may have named the piece since."""

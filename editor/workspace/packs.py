@@ -25,24 +25,33 @@ def nearby(folder: Path) -> list[Path]:
     return [path for path in visible if path.suffix == ".wonder" or any(path.glob("*.wonder"))]
 
 
-def prepare(reference: str) -> str:
-    """What opens the pack. Where there is nothing yet, one is started; a zip is unpacked."""
-    path = Path(reference).expanduser()
+def find(reference: str) -> str:
+    """What opens a pack that is there. A zip is unpacked beside itself."""
+    path, place = Path(reference).expanduser(), Place(reference)
     if means_built_in(reference, Path()):
         return reference.lower()
     if path.suffix.lower() == archives.SUFFIX and not path.is_dir():
         return str(archives.Archive.at(path).unpack(path.resolve().parent))
+    if not path.exists():
+        raise fault("unknown-pack", "There is no such file or folder.", place)
     if path.is_file() and path.suffix.lower() not in SUFFIXES:
         message = "A pack is a .wonder or .json file, or a folder or .zip of them."
-        raise fault("unknown-pack", message, Place(reference))
-    if not path.exists() and path.suffix.lower() == ".json":
-        raise fault("unknown-pack", "There is no such file.", Place(reference))
+        raise fault("unknown-pack", message, place)
     if not Project(str(path)).store.names():
+        raise fault("unknown-pack", "This folder holds no pack. 'Start a pack' makes one.", place)
+    return str(path.resolve())
+
+
+def prepare(reference: str) -> str:
+    """As `find`, but where there is nothing yet, a pack is started."""
+    path = Path(reference).expanduser()
+    can_start = path.is_dir() or not (path.exists() or path.suffix.lower() in (".json", ".zip"))
+    if can_start and not means_built_in(reference, Path()) and not Project(str(path)).store.names():
         name = path.resolve().stem.replace("-", " ").replace("_", " ").strip().capitalize()
         name = f"My {name}" if name.lower().replace(" ", "-") in built_in_names() else name
         file = path if path.suffix.lower() == ".wonder" else path / _FIRST_FILE
         write_atomically(file, _header(name or "My pack", [DEFAULT_USES]))
-    return str(path.resolve())
+    return find(reference)
 
 
 def create(folder: Path, name: str, uses: Sequence[str]) -> Path:
@@ -78,6 +87,10 @@ def describe(project: Project, name: str, uses: Sequence[str], about: Mapping[st
         text = f"{_header(name, uses)}{''.join(rows)}\n{text}"
     else:
         text = _revised(text, header, f"pack {quote(name)}" if name != pack.name else "", values)
+    # Packs that do not go together fail in their own files, where no draft could be mended.
+    errors = project.new_errors(project.preview({pack.place.file: text}), lambda: program)
+    if theirs := [error for error in errors if not project.name_of(error.place)]:
+        raise fault(theirs[0].code, theirs[0].message)
     return project.apply({pack.place.file: text}, seen=seen, label="Changed the pack's details")
 
 

@@ -184,11 +184,14 @@ class Store:
             draft = self._draft_of(name)[1]
             return self._land(changes.inverse(draft), f"Discarded the draft of {', '.join(draft)}")
 
-    @contextmanager
-    def _writing(self) -> Iterator[None]:
+    def require_writable(self) -> None:
         if self.read_only:
             message = "This pack is read-only. Make a pack of your own on top of it."
             raise fault("read-only", message)
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        self.require_writable()
         with LOCK:
             try:
                 yield

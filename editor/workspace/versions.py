@@ -52,8 +52,13 @@ class Versions:
         return [each for each in self.read()[0].values() if (each.files, each.drafts) == now]
 
     def save(self, name: str = "") -> Version:
-        """Keep the pack as it is, drafts and all. Without a name, it is given a number."""
+        """Keep the pack as it is, drafts and all, unless it is kept so already.
+
+        Without a name, it is given a number.
+        """
         name = " ".join(name.split())
+        if same := next((each for each in self.present() if name in ("", each.name)), None):
+            return same
         if self._is_taken(name):
             raise fault("duplicate", f"There is a version '{name}' already. Choose another name.")
         names = (f"Version {n}" for n in count(len(self._shelf.numbers()) + 1))
@@ -89,8 +94,7 @@ class Versions:
 
     def _keep(self, name: str, files: dict[str, str]) -> Version:
         store = self._store
-        if store.read_only:
-            raise fault("read-only", "A built-in pack has no versions.")
+        store.require_writable()
         version = Version(
             file=store.path.name, name=name, time=time.time(), files=files, drafts=store.drafts()
         )

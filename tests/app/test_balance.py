@@ -9,7 +9,7 @@ from playtest.orchard import RULES
 from playwright.sync_api import expect
 
 from wondersmith.dsl.errors import WondersmithError
-from wondersmith.editor.workspace import balance_process, balancing
+from wondersmith.editor.workspace import balance_process, balancing, suggestions
 from wondersmith.editor.workspace.balance_process import Question
 from wondersmith.editor.workspace.project import Project
 from wondersmith.editor.workspace.versions import Versions
@@ -124,7 +124,7 @@ def test_a_suggested_value_is_applied_where_its_line_has_moved(open_app, tmp_pat
     results = balancing.results_of(project)
     file.write_text(mine := OAK.replace("12", "9") + ELM)
     with pytest.raises(WondersmithError, match="Oak has been edited"):
-        balancing.apply_suggestion(project, results, results.report.findings[0])
+        suggestions.apply(project, results, results.report.findings[0])
     assert file.read_text() == mine
 
 

@@ -57,9 +57,9 @@ def test_prose_icons_and_a_paint_reach_the_files_and_the_downloads(open_editor, 
 
     box = tab.page.get_by_role("textbox", name="Your own words")
     prose = "# Each turn\nExplains: pray\nOr <b>pray."
-    box.press_sequentially(prose, delay=10)
     (folder / "booklet.md").write_text("Written elsewhere.")
-    tab.click("Save and show")
+    box.press_sequentially(prose, delay=10)
+    tab.is_saved()
     expect(
         tab.page.frame_locator("iframe[srcdoc*=Shrines]").get_by_text("Or <b>pray.")
     ).to_be_attached()

@@ -1,8 +1,10 @@
 """When a draft is saved, and what the Library does to a pack."""
 
+import io
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
 from wondersmith.dsl.errors import WondersmithError
 from wondersmith.dsl.loader import inspect, load
@@ -148,7 +150,25 @@ def test_a_packs_details_change_line_by_line(make_project):
     assert project.file.read_text() == f"{header}\n{CARD}"
 
 
+def test_opening_a_folder_that_holds_no_pack_writes_nothing(tmp_path):
+    with pytest.raises(WondersmithError, match="holds no pack"):
+        packs.find(str(tmp_path))
+    assert list(tmp_path.iterdir()) == []
+
+
+def png(colour):
+    Image.new("RGB", (4, 4), colour).save(data := io.BytesIO(), "PNG")
+    return data.getvalue()
+
+
 def test_a_picture_overwrites_no_other_and_stays_in_the_pack(make_project):
     project = make_project()
-    kept = [pictures.keep(project, "../My Ship.PNG", data) for data in (b"a", b"b", b"a")]
+    kept = [pictures.keep(project, "../My Ship.PNG", png(c)) for c in ("red", "blue", "red")]
     assert kept == ["pictures/my-ship.png", "pictures/my-ship-2.png", "pictures/my-ship.png"]
+
+
+@pytest.mark.parametrize("data", [b"Dear Sir,", png("red")[:-30]])
+def test_a_file_that_is_no_picture_is_not_kept(make_project, tmp_path, data):
+    with pytest.raises(WondersmithError, match=r"'ship\.png' is (not a PNG|damaged)"):
+        pictures.keep(make_project(), "ship.png", data)
+    assert not (tmp_path / "pictures").exists()

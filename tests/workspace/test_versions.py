@@ -80,6 +80,7 @@ def test_names_are_any_text_and_never_overwrite(make_project):
     project = make_project()
     for name in ("  ../Übung   1 ", ""):
         Versions(project).save(name)
+        project.append("pack.wonder", "# More.\n", label="Typed")
     with pytest.raises(WondersmithError, match="already"):
         Versions(project).save("../übung 1")
     assert names(project) == ["Version 2", "../Übung 1"]
@@ -117,5 +118,12 @@ def test_nothing_is_touched_unless_all_can_be_done(make_project, tmp_path):
 
 
 def test_a_built_in_pack_is_never_written_to():
-    with pytest.raises(WondersmithError, match="built-in"):
+    with pytest.raises(WondersmithError, match="read-only"):
         Versions(Project("base")).save()
+
+
+@pytest.mark.parametrize("second", ["", "Bold"])
+def test_a_double_click_on_save_makes_one_version(make_project, second):
+    versions = Versions(make_project())
+    assert versions.save("Bold") == versions.save(second)
+    assert len(versions.read()[0]) == 1

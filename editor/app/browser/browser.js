@@ -28,6 +28,7 @@ class Tab {
     on("keydown", (event) => event.key === "Enter" && this.leftName(event));
     on("click", this.holdNavigation);
     this.keepHistoryShort();
+    this.startDownloads();
   }
 
   receive({ data, setStateValue }) {
@@ -46,6 +47,18 @@ class Tab {
       const change = pathname === location.pathname ? history.replaceState.bind(history) : push;
       change(state, unused, `${pathname}?tab=${this.data.tab}`);
     };
+  }
+
+  /** The file of downloads.py is ready: its button is clicked, once. */
+  startDownloads() {
+    const started = new Set();
+    new MutationObserver(() => {
+      const button = document.querySelector('[class*="st-key-ready-"] button:enabled');
+      const key = button?.closest('[class*="st-key-ready-"]').className.match(/ready-\d+/)[0];
+      if (!key || started.has(key)) return;
+      started.add(key);
+      button.click();
+    }).observe(document.body, { subtree: true, childList: true });
   }
 
   touch() {
@@ -111,7 +124,7 @@ class Tab {
   /** Streamlit forgets what a page's widgets hold when a move to another overtakes their run. */
   async holdNavigation(event) {
     const link = event.target.closest?.('[data-testid="stTopNavLink"]');
-    if (!link || !event.isTrusted || !location.pathname.endsWith("/author")) return;
+    if (!link || !event.isTrusted || !document.querySelector(".st-key-form, .st-key-preview")) return;
     event.preventDefault();
     event.stopPropagation();
     await this.answered();

@@ -1,18 +1,14 @@
 """The part of a word's form that says how it looks: its icon, paint, symbol and back."""
 
-from collections.abc import Callable, Sequence
-
 import streamlit as st
 
 from wondersmith.editor import printing
 from wondersmith.editor.app import session
 from wondersmith.editor.app.forms import binding, widgets
-from wondersmith.editor.app.guard import guarded
 from wondersmith.editor.printing import icon_files, palette
-from wondersmith.editor.workspace import pictures, print_files
+from wondersmith.editor.workspace import pictures
 from wondersmith.editor.workspace.forms.controls import Control
 from wondersmith.editor.workspace.forms.pieces import PieceForm
-from wondersmith.editor.workspace.project import Project
 
 _FIELDS = ("paint", "symbol", "back", "shows")
 
@@ -31,10 +27,10 @@ def draw(form: PieceForm) -> None:
             if name == "paint":
                 _picker(control, form.name.value)
             elif name == "back":
-                _upload(control, "Upload a back", pictures.SUFFIXES, pictures.keep)
+                widgets.upload(control, "Upload a back", pictures.SUFFIXES, pictures.keep)
             else:
                 label = "Upload a symbol" if name == "symbol" else "Upload an icon"
-                _upload(control, label, icon_files.SUFFIXES, print_files.keep_icon)
+                widgets.upload(control, label, icon_files.SUFFIXES, pictures.keep_icon)
 
 
 def _picker(control: Control, name: str) -> None:
@@ -43,27 +39,4 @@ def _picker(control: Control, name: str) -> None:
     key = f"paint-{control.serial}-{paint}"
     st.color_picker(
         "Pick", paint, key, on_change=lambda: binding.put(control, st.session_state[key])
-    )
-
-
-def _upload(
-    control: Control,
-    label: str,
-    suffixes: Sequence[str],
-    keep: Callable[[Project, str, bytes], str],
-) -> None:
-    key = f"upload-{control.serial}"
-
-    def take() -> None:
-        if upload := st.session_state[key]:
-            with guarded():
-                binding.put(control, keep(session.project(), upload.name, upload.getvalue()))
-
-    st.file_uploader(
-        label,
-        suffixes,
-        key=key,
-        on_change=take,
-        max_upload_size=pictures.MOST_MEGABYTES,
-        label_visibility="collapsed",
     )

@@ -4,10 +4,8 @@ from collections.abc import Collection
 
 import streamlit as st
 
-from wondersmith.editor.app import session
 from wondersmith.editor.app.display import plain
-from wondersmith.editor.app.forms import binding, effects, look, widgets
-from wondersmith.editor.app.guard import guarded
+from wondersmith.editor.app.forms import effects, look, widgets
 from wondersmith.editor.workspace import pictures
 from wondersmith.editor.workspace.editing import Editing
 from wondersmith.editor.workspace.forms import controls
@@ -59,29 +57,13 @@ def _rest(form: PieceForm, names: list[str], named: bool) -> None:
         widgets.draw(form.name)
     for name in dict.fromkeys([*(name for name in _FIRST_OF_REST if name in names), *names]):
         if name == "picture":
-            _picture(form.fields[name])
+            widgets.draw(form.fields[name])
+            widgets.upload(form.fields[name], "Add a picture", pictures.SUFFIXES, pictures.keep)
         else:
             with widgets.row():
                 widgets.draw(form.fields[name])
     if not form.has_effects():
         effects.draw(form.effects)
-
-
-def _picture(control: controls.Control) -> None:
-    key = f"upload-{control.serial}"
-
-    widgets.draw(control)
-    upload = st.file_uploader(
-        "Add a picture",
-        pictures.SUFFIXES,
-        key=key,
-        max_upload_size=pictures.MOST_MEGABYTES,
-        label_visibility="collapsed",
-    )
-    if upload:
-        with guarded():
-            binding.put(control, pictures.keep(session.project(), upload.name, upload.getvalue()))
-            st.rerun()
 
 
 def _parts(form: PieceForm, name: str) -> None:

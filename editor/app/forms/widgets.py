@@ -1,14 +1,19 @@
 """The widget for each sort of control. They flow along the row that the caller has opened."""
 
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import streamlit as st
 
 from wondersmith.dsl import limits
+from wondersmith.editor.app import session
 from wondersmith.editor.app.display import plain
-from wondersmith.editor.app.forms.binding import bind
+from wondersmith.editor.app.forms.binding import bind, put
+from wondersmith.editor.app.guard import guarded
+from wondersmith.editor.workspace import pictures
 from wondersmith.editor.workspace.forms import controls
 from wondersmith.editor.workspace.forms.controls import Control
+from wondersmith.editor.workspace.project import Project
 
 #: The pause after which typing counts.
 _LIVE = "30ms"
@@ -60,6 +65,26 @@ def draw(control: Control, **more: Any) -> None:
         case _:
             hint = "With commas between" if isinstance(control, controls.Listing) else control.help
             st.text_input(label, control.value, placeholder=hint, live=_LIVE, **common)
+
+
+def upload(
+    control: Control,
+    label: str,
+    suffixes: Sequence[str],
+    keep: Callable[[Project, str, bytes], str],
+) -> None:
+    """A file that `keep` accepts becomes the control's value. Any other leaves it as it is."""
+    file = st.file_uploader(
+        label,
+        suffixes,
+        key=f"upload-{control.serial}",
+        max_upload_size=pictures.MOST_MEGABYTES,
+        label_visibility="collapsed",
+    )
+    if file:
+        with guarded():
+            put(control, keep(session.project(), file.name, file.getvalue()))
+            st.rerun()
 
 
 def _numerals(options: controls.Options) -> bool:

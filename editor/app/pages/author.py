@@ -10,7 +10,7 @@ from wondersmith.dsl.program.program import Program
 from wondersmith.dsl.text import wording
 from wondersmith.editor import printing
 from wondersmith.editor.app import actions, packs, session
-from wondersmith.editor.app.display import plain, show_problems, where
+from wondersmith.editor.app.display import plain, show_notes, show_problems
 from wondersmith.editor.app.faces import is_wide, show_face
 from wondersmith.editor.app.forms import binding
 from wondersmith.editor.app.forms import pieces as piece_forms
@@ -183,8 +183,7 @@ def _form(project: Project, program: Program, piece: Piece) -> None:
 def _problems(
     project: Project, program: Program, piece: Piece | None, drawing: tuple[Diagnostic, ...]
 ) -> None:
-    findings = folded(program.diagnostics)
-    errors = [each for each in findings if each.severity == "error"]
+    errors = folded(program.errors)
     for at, problem in enumerate(errors[:_MOST_PROBLEMS]):
         st.error(plain(problem.message), icon=":material/error:")
         author_text.link(problem, key=f"error-{at}")
@@ -192,12 +191,7 @@ def _problems(
         st.caption(f"And {len(errors) - _MOST_PROBLEMS} more errors.")
     for problem in drawing:
         st.warning(plain(problem.message), icon=":material/warning:")
-    warnings = [each for each in findings if each.severity == "warning"]
-    if warnings:
-        about = sorted(warnings, key=lambda each: not piece or each.place[:2] != piece.blame[:2])
-        with st.expander(f"Notes on the pack ({len(warnings)})", icon=":material/info:"):
-            notes = (f"{plain(each.message)} :gray[{plain(where(each))}]" for each in about)
-            st.caption("\n\n".join(notes))
+    show_notes(program.diagnostics, piece.blame if piece else None)
     for draft in project.store.unsaved().values():
         _draft(project, list(draft))
 

@@ -56,8 +56,7 @@ def _ask(project: Project, program: Program) -> None:
         dict.fromkeys(piece.title for piece in own if not piece.kind.word),
         placeholder="Choose some" if must_choose else "All, and the house rules",
         select_all=False,
-        key="balance-only",
-        persist_state="session",
+        key=session.kept("balance-only"),
     )
     counts = {_FEWEST: (), _EVERY: tuple(program.playable_counts)}
     counts |= {str(n): (n,) for n in program.playable_counts}
@@ -65,17 +64,15 @@ def _ask(project: Project, program: Program) -> None:
     players = left.selectbox(
         "Players",
         counts,
-        key="balance-players",
+        key=session.kept("balance-players"),
         help="Automatic is the fewest at which your pieces are all dealt.",
-        persist_state="session",
     )
     precision = right.selectbox(
         "Precision",
         _PRECISIONS,
         1,
-        key="balance-precision",
+        key=session.kept("balance-precision"),
         help=_ABOUT_PRECISION,
-        persist_state="session",
     )
     versions = {version.name: version for version in Versions(project).read()[0].values()}
     against = None
@@ -85,8 +82,7 @@ def _ask(project: Project, program: Program) -> None:
             versions,
             None,
             placeholder="No other version",
-            key="balance-against",
-            persist_state="session",
+            key=session.kept("balance-against"),
         )
     with st.container(horizontal=True, vertical_alignment="center"):
         run = balancing.run_of(project)
@@ -99,16 +95,14 @@ def _ask(project: Project, program: Program) -> None:
             suggest = st.checkbox(
                 "Suggest values for unfair pieces",
                 True,
-                key="balance-suggest",
-                persist_state="session",
+                key=session.kept("balance-suggest"),
             )
             seed = st.number_input(
                 "Seed",
                 0,
                 limits.NUMBER,
-                key="balance-seed",
+                key=session.kept("balance-seed"),
                 help="The same seed gives the same figures. Another gives a second opinion.",
-                persist_state="session",
             )
     if must_choose:
         st.caption(_ABOUT_BUILT_IN)

@@ -17,7 +17,7 @@ from wondersmith.editor.app.pages import balance_charts as charts
 from wondersmith.editor.playtest.balance import Comparison, Finding, Report, words
 from wondersmith.editor.playtest.balance.page import to_html
 from wondersmith.editor.playtest.balance.subjects import by_key
-from wondersmith.editor.workspace import balancing
+from wondersmith.editor.workspace import suggestions
 from wondersmith.editor.workspace.balancing import Results
 from wondersmith.editor.workspace.project import Project
 
@@ -103,19 +103,21 @@ def _suggestion(project: Project, results: Results, finding: Finding) -> None:
     outcome = "fair" if offer.verdict == "fair" else "probably fair"
     table = f" with {finding.players} players" if results.report.players[1:] else ""
     key = f"{finding.players}-{finding.key}"
+    barred = project.store.read_only or Path(offer.file).suffix.lower() != ".wonder"
+    before, after = offer.quoted
+    note = "" if barred else suggestions.note(project, results, offer)
     with st.container(border=True, horizontal=True, vertical_alignment="center", wrap=False):
         st.markdown(
-            f"{plain(finding.name)} is {outcome}{table} at **{plain(offer.after)}**, in place of"
-            f" {plain(offer.before)}. :gray[Worth {plain(words.with_interval(offer.worth))}]",
+            f"{plain(finding.name)} is {outcome}{table} at **{plain(after)}**, in place of"
+            f" {plain(before)}. {note} :gray[Worth {plain(words.with_interval(offer.worth))}]",
             width="stretch",
             wrap=True,
         )
-        barred = project.store.read_only or Path(offer.file).suffix.lower() != ".wonder"
         apply = st.button("Apply", f"apply-{key}", type="primary", disabled=barred)
     if apply:
         with guarded():
-            outcome = balancing.apply_suggestion(project, results, finding)
-            session.report(outcome, f"{finding.name} now says '{offer.after.strip()}'")
+            outcome = suggestions.apply(project, results, finding)
+            session.report(outcome, f"Gave {finding.name} '{after}'")
             st.rerun()
 
 

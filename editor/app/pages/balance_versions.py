@@ -25,7 +25,7 @@ def show(project: Project) -> None:
         save = row.form_submit_button("Save")
     if save:
         with guarded():
-            session.notify(f"Saved the version '{versions.save(name).name}'.")
+            session.notify(f"The pack is kept as the version '{versions.save(name).name}'.")
             st.rerun()
     (saved, faults), present = versions.read(), versions.present()
     show_problems(faults)

@@ -9,7 +9,7 @@ from wondersmith.dsl.program.pieces import Piece
 from wondersmith.dsl.program.program import Program
 from wondersmith.editor import printing
 from wondersmith.editor.app import actions, session
-from wondersmith.editor.app.display import plain, show_problems, show_stand_ins
+from wondersmith.editor.app.display import plain, show_notes, show_problems, show_stand_ins
 from wondersmith.editor.app.faces import is_wide, show_face
 from wondersmith.editor.app.pages import library_charts
 from wondersmith.editor.workspace import catalogue, decks
@@ -42,8 +42,10 @@ def show() -> None:
                 required=True,
                 label_visibility="collapsed",
                 size="large",
+                key=session.kept("library-view"),
             )
         actions.new_piece_menu(program)
+    show_notes(program.diagnostics)
     views[view](program)
 
 
@@ -63,8 +65,7 @@ def _gallery(program: Program) -> None:
             placeholder="Search names and effects",
             live=True,
             label_visibility="collapsed",
-            key="search",
-            persist_state="session",
+            key=session.kept("search"),
         )
         facets = {name: _filter(shelf, name, label) for name, label in _FILTERS.items()}
     found = catalogue.search(shelf, query, **facets)
@@ -95,8 +96,7 @@ def _filter(shelf: list[Piece], name: str, label: str) -> list[str]:
         label_visibility="collapsed",
         width=170,
         select_all=False,
-        key=f"filter-{name}",
-        persist_state="session",
+        key=session.kept(f"filter-{name}"),
     )
 
 

@@ -1,22 +1,22 @@
 """The Share page: downloads to print or send, a spreadsheet to import, a friend's pack to open."""
 
 import tempfile
-from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache
+from functools import partial
 from pathlib import Path
 
 import streamlit as st
 
-from wondersmith.dsl.errors import Diagnostic, listing
+from wondersmith.dsl.errors import WondersmithError, listing
 from wondersmith.dsl.loader import load
 from wondersmith.dsl.program.pieces import Piece
 from wondersmith.dsl.program.program import Program
 from wondersmith.dsl.storage import archives
 from wondersmith.dsl.text.english import agree
 from wondersmith.editor import printing, sheets
-from wondersmith.editor.app import session
-from wondersmith.editor.app.display import plain, show_problems, show_stand_ins
+from wondersmith.editor.app import downloads, packs, session
+from wondersmith.editor.app.display import plain, show_stand_ins
 from wondersmith.editor.app.guard import guarded
 from wondersmith.editor.app.pages import share_booklet, share_import
 from wondersmith.editor.printing.formats.job import slug
@@ -24,7 +24,8 @@ from wondersmith.editor.workspace import catalogue
 
 _MEGABYTE = 1_000_000
 _PAPERS: dict[printing.Paper, str] = {"a4": "A4", "letter": "Letter"}
-_PICTURES: dict[printing.Format, str] = {
+_PRINTS: dict[printing.Format, str] = {
+    "pdf": "Download the PDF",
     "png": "PNG pictures",
     "svg": "SVG pictures",
     "tts": "Tabletop Simulator",
@@ -37,7 +38,7 @@ def show() -> None:
         "Download": _downloads,
         "Booklet and icons": share_booklet.show,
         "Import a spreadsheet": share_import.show,
-        "Open a friend's pack": _open_zip,
+        "Open a friend's pack": lambda: packs.open_zip("A pack, as a zip"),
     }
     with st.container(horizontal=True, vertical_alignment="center"):
         st.header("Share", anchor=False)
@@ -48,35 +49,47 @@ def show() -> None:
             required=True,
             label_visibility="collapsed",
             size="large",
-            key="share-view",
-            persist_state="session",
+            key=session.kept("share-view"),
         )
     views[view]()
 
 
 def _downloads() -> None:
     program = session.program()
-    problems = _drawing_problems(program)
-    show_problems(problems)
-    drawable = not any(problem.severity == "error" for problem in problems)
     left, right = st.columns([3, 2])
     with left.card("Print and play"), guarded():
-        _print(program, drawable)
+        _print(program)
     with right.card("Send it to a friend"), guarded():
-        _send(program, drawable)
+        _send(program)
     with right.card("Work on it elsewhere"), guarded():
-        _data(program)
+        st.write("Edit the pieces in a spreadsheet, then import it again.")
+        downloads.offer({label: partial(_data, program, end) for end, label in _DATA.items()})
 
 
-@lru_cache(maxsize=2)
-def _drawing_problems(program: Program) -> list[Diagnostic]:
-    """A download is made only when it is clicked, which is too late to warn."""
-    drawn = (printing.draw(program, piece) for piece in printing.pieces(program))
-    return list(dict.fromkeys(problem for face in drawn for problem in face.warnings))
+def _print(program: Program) -> None:
+    chosen = _chosen_pieces(program)
+    options = _options(program)
+    with st.expander("More options"):
+        chosen = _changed(program, chosen)
+        address = st.text_input(
+            "Where Tabletop Simulator's pictures will be",
+            key=session.kept("print-address"),
+            placeholder="https://example.org/my-pack/",
+            help="A web address, or the full path of a folder. Other players cannot see pictures"
+            " that are only on your computer.",
+        ).strip()
+    options = replace(options, base_url=address)
+    pieces = printing.pieces(program) if chosen is None else chosen
+    files = {label: partial(_drawn, program, to, options, chosen) for to, label in _PRINTS.items()}
+    downloads.offer(files, primary=_PRINTS["pdf"], barred=not (pieces or options.booklet))
+    advice = agree(f"{len(pieces)} piece(s). Print at 100%, not “fit to page”.")
+    st.caption(advice if pieces else "There is no piece to print.")
+    with suppress(WondersmithError):  # A bad address matters only to that download, which says so.
+        st.caption(plain(printing.tabletop_advice(program, address)))
+    show_stand_ins(pieces)
 
 
-def _print(program: Program, drawable: bool) -> None:
-    pieces = _chosen_pieces(program)
+def _options(program: Program) -> printing.Options:
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         paper = st.segmented_control(
             "Paper",
@@ -85,65 +98,42 @@ def _print(program: Program, drawable: bool) -> None:
             required=True,
             format_func=_PAPERS.__getitem__,
             size="large",
+            key=session.kept("print-paper"),
         )
         counts: dict[str, int | None] = {"Every copy": None, "One of each": None}
         counts |= {f"For {count} players": count for count in program.player_counts}
-        copies = st.selectbox("Copies", counts, width=220)
+        copies = st.selectbox("Copies", counts, width=220, key=session.kept("print-copies"))
     left, right = st.columns(2)
-    backs = left.checkbox("Backs, to print on both sides")
-    bleed = left.checkbox("3 mm of bleed, for a print shop")
-    low_ink = right.checkbox("Low ink")
-    legend = right.checkbox("A sheet that explains new icons")
-    booklet = st.checkbox("The rules booklet, tokens, player aids and a score pad")
-    with st.expander("More options"):
-        pieces = _changed(program, pieces)
-        address = st.text_input(
-            "Where Tabletop Simulator's pictures will be",
-            placeholder="https://example.org/my-pack/",
-            help="A web address, or the full path of a folder. Other players cannot see pictures"
-            " that are only on your computer.",
-        )
-    options = printing.Options(
+    return printing.Options(
         paper=paper,
-        bleed=bleed,
-        backs=backs,
-        low_ink=low_ink,
-        legend=legend,
         copies=copies != "One of each",
         players=counts[copies],
-        base_url=address.strip(),
-        booklet=booklet,
+        backs=left.checkbox("Backs, to print on both sides", key=session.kept("print-backs")),
+        bleed=left.checkbox("3 mm of bleed, for a print shop", key=session.kept("print-bleed")),
+        low_ink=right.checkbox("Low ink", key=session.kept("print-low-ink")),
+        legend=right.checkbox("A sheet that explains new icons", key=session.kept("print-legend")),
+        booklet=st.checkbox(
+            "The rules booklet, tokens, player aids and a score pad",
+            key=session.kept("print-booklet"),
+        ),
     )
 
-    def maker(format: printing.Format) -> Callable[[], bytes]:
-        wanted = replace(options, booklet=True) if format == "tts" else options
-        return lambda: printing.export(program, format, wanted, pieces).download().data
 
-    stem, barred = _stem(program), not (pieces and drawable)
-    with st.container(horizontal=True):
-        _button("Download the PDF", maker("pdf"), f"{stem}.pdf", barred, primary=True)
-        for format, label in _PICTURES.items():
-            _button(label, maker(format), f"{stem}-{format}.zip", barred)
-    advice = agree(f"{len(pieces)} piece(s). Print at 100%, not “fit to page”.")
-    st.caption(advice if pieces else "There is no piece to print.")
-    st.caption(plain(printing.tabletop_advice(program, options.base_url)))
-    show_stand_ins(pieces)
-
-
-def _chosen_pieces(program: Program) -> list[Piece]:
-    own = printing.pieces(program)
-    by_key = {catalogue.key_of(piece): piece for piece in own}
-    by_key |= {catalogue.key_of(p): p for p in printing.pieces(program, everything=True)}
-    keys = st.multiselect(
+def _chosen_pieces(program: Program) -> list[Piece] | None:
+    """None is the whole pack."""
+    offered = [*printing.pieces(program), *printing.pieces(program, everything=True)]
+    by_id = {session.piece_id(piece): piece for piece in offered}
+    ids = st.multiselect(
         "Pieces",
-        by_key,
-        format_func=lambda key: catalogue.label_of(by_key[key]),
+        by_id,
+        format_func=lambda id: catalogue.label_of(by_id[id]),
         placeholder="All that this pack adds or changes",
+        key=session.kept("print-pieces"),
     )
-    return [by_key[key] for key in keys] or own
+    return [by_id[id] for id in ids] or None
 
 
-def _changed(program: Program, pieces: list[Piece]) -> list[Piece]:
+def _changed(program: Program, pieces: list[Piece] | None) -> list[Piece] | None:
     upload = st.file_uploader(
         "Print only what differs from this earlier zip of the pack",
         "zip",
@@ -153,21 +143,19 @@ def _changed(program: Program, pieces: list[Piece]) -> list[Piece]:
         return pieces
     with guarded(), tempfile.TemporaryDirectory() as scratch:
         folder = archives.Archive.read(upload.getvalue(), upload.name).unpack(Path(scratch))
-        return printing.changed_since(program, pieces, load(folder))
+        return printing.changed_since(program, pieces or printing.pieces(program), load(folder))
     return []
 
 
-def _send(program: Program, drawable: bool) -> None:
-    pack, stem = program.targets[-1], _stem(program)
+def _send(program: Program) -> None:
+    pack = program.targets[-1]
     st.write("The zip opens in Wondersmith; the web page, on any phone.")
-    with st.container(horizontal=True):
-        _button("Zip", lambda: sheets.export(program, ".zip").data, f"{stem}.zip", not drawable)
-        _button(
-            "Web page",
-            lambda: printing.export(program, "html").download().data,
-            f"{stem}.html",
-            not (drawable and printing.pieces(program)),
-        )
+    downloads.offer(
+        {
+            "Zip": partial(_data, program, archives.SUFFIX),
+            "Web page": partial(_drawn, program, "html", printing.Options(), None),
+        }
+    )
     details = ("author", "version", "licence", "credits")
     if given := [f"{key.capitalize()}: {pack.about[key]}" for key in details if key in pack.about]:
         st.caption(plain(" · ".join(given)))
@@ -177,45 +165,21 @@ def _send(program: Program, drawable: bool) -> None:
         )
 
 
-def _data(program: Program) -> None:
-    def maker(suffix: str) -> Callable[[], bytes]:
-        return lambda: sheets.export(program, suffix).data
+def _drawn(
+    program: Program, format: printing.Format, options: printing.Options, pieces: list[Piece] | None
+) -> downloads.File:
+    if format == "tts" and pieces is None:
+        options = replace(options, booklet=True)
+    made = printing.export(program, format, options, pieces)
+    name, data, _ = made.download()
+    end = f"-{format}.zip" if name.endswith(".zip") else f".{format}"
+    return downloads.File(_stem(program) + end, data, made.warnings)
 
-    st.write("Edit the pieces in a spreadsheet, then import it again.")
-    with st.container(horizontal=True):
-        for suffix, label in _DATA.items():
-            _button(label, maker(suffix), _stem(program) + suffix, False)
-    for warning in sheets.export(program, ".csv").warnings:
-        with st.expander("What a sheet leaves out", type="compact"):
-            st.caption(plain(warning.message))
+
+def _data(program: Program, suffix: str) -> downloads.File:
+    return downloads.File(_stem(program) + suffix, *sheets.export(program, suffix))
 
 
 def _stem(program: Program) -> str:
     pack = program.targets[-1]
     return slug(f"{pack.name} {pack.about.get('version', '')}")
-
-
-def _button(
-    label: str, make: Callable[[], bytes], name: str, barred: bool, *, primary: bool = False
-) -> None:
-    st.download_button(
-        label,
-        make,
-        name,
-        on_click="ignore",
-        type="primary" if primary else "secondary",
-        icon=":material/download:" if primary else None,
-        disabled=barred,
-    )
-
-
-def _open_zip() -> None:
-    folder = session.home().folder
-    upload = st.file_uploader(
-        "A pack, as a zip", "zip", max_upload_size=archives.MOST_BYTES // _MEGABYTE, width=640
-    )
-    st.caption(plain(f"It gets a folder of its own in {folder}. None of your packs is changed."))
-    if upload is not None:
-        archive = archives.Archive.read(upload.getvalue(), upload.name)
-        if st.button(plain(f"Open {archive.name}"), type="primary"):
-            session.open_pack(archive.unpack(folder))

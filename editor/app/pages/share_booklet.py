@@ -5,11 +5,11 @@ import streamlit as st
 from wondersmith.dsl.errors import Place
 from wondersmith.dsl.program.program import Program
 from wondersmith.editor import printing
-from wondersmith.editor.app import session
+from wondersmith.editor.app import downloads, session
 from wondersmith.editor.app.display import plain, show_problems
 from wondersmith.editor.app.guard import guarded
 from wondersmith.editor.printing import icon_files
-from wondersmith.editor.workspace import pictures, print_files
+from wondersmith.editor.workspace import booklet, pictures
 from wondersmith.editor.workspace.project import Project
 
 _HINT = """A few words to open the booklet.
@@ -29,22 +29,22 @@ def show() -> None:
     program, project = session.program(), session.project()
     left, right = st.columns([2, 3], gap="medium")
     if not project.store.read_only:
-        with left, guarded():
+        with left, st.container(key="form"), guarded():
             _prose(project)
         with left, guarded():
             _icons(project, program)
     with st.container() if project.store.read_only else right, guarded():
-        booklet = printing.export_booklet(program, "html")
-        show_problems(booklet.warnings)
-        st.download_button(
-            "Download the booklet",
-            lambda: printing.export_booklet(program, "pdf").download().data,
-            booklet.download().name.removesuffix(".html") + ".pdf",
-            on_click="ignore",
-            type="primary",
-            icon=":material/download:",
-        )
-        st.iframe(booklet.download().data.decode(), height=760, alt="The rules booklet")
+        page = printing.export_booklet(program, "html")
+        show_problems(page.warnings)
+        label = "Download the booklet"
+        downloads.offer({label: lambda: _pdf(program, page)}, primary=label)
+        st.iframe(page.download().data.decode(), height=760, alt="The rules booklet")
+
+
+def _pdf(program: Program, page: printing.Export) -> downloads.File:
+    made = printing.export_booklet(program, "pdf")
+    name, data, _ = made.download()
+    return downloads.File(name, data, [each for each in made.warnings if each not in page.warnings])
 
 
 def _prose(project: Project) -> None:
@@ -53,9 +53,11 @@ def _prose(project: Project) -> None:
     # Not in a callback, which Streamlit drops when a newer click overtakes the run.
     before = st.session_state.get(seen, "")
     typed = st.session_state.get(key, before)
-    if typed != before and (copy := print_files.write_prose(project, typed, before)):
+    if typed != before and (copy := booklet.write_prose(project, typed, before)):
         st.warning(plain(f"It was changed elsewhere too. That version is in '{copy.name}'."))
-    st.session_state[key] = st.session_state[seen] = print_files.read_prose(project)
+    st.session_state[seen] = saved = booklet.read_prose(project)
+    if st.session_state.get(key) != saved:  # Otherwise it would undo the keys typed since.
+        st.session_state[key] = saved
     st.text_area(
         "Your own words",
         key=key,
@@ -64,7 +66,7 @@ def _prose(project: Project) -> None:
         help="Under a heading of the booklet, your text follows what is told there already. Any"
         " other heading starts a chapter of your own. Write **bold**, and - for a list.",
     )
-    st.button("Save and show", help="Leaving the box saves it too, in booklet.md.")
+    st.caption("Saved as you type, in booklet.md.")
 
 
 def _icons(project: Project, program: Program) -> None:
@@ -78,9 +80,9 @@ def _icons(project: Project, program: Program) -> None:
     for upload in uploads:
         if upload.file_id not in kept:
             with guarded():
-                print_files.keep_icon(project, upload.name, upload.getvalue())
+                pictures.keep_icon(project, upload.name, upload.getvalue())
                 kept.add(upload.file_id)
-    for name in print_files.icons(project):
+    for name in pictures.icons(project):
         with guarded(), st.container(horizontal=True, vertical_alignment="center"):
             art = icon_files.load_icon(program.targets[-1].folder, name, Place(""))
             st.html(f'<img src="{printing.draw_icon(art).data_url}" width="40" alt="">', width=44)

@@ -10,6 +10,8 @@ from wondersmith.dsl.documents.pieces import to_document
 from wondersmith.dsl.errors import Place, fault
 from wondersmith.dsl.program.pieces import Piece
 from wondersmith.dsl.program.program import Program
+from wondersmith.dsl.syntax.lines import split_lines
+from wondersmith.editor import cache
 from wondersmith.editor.bots.outcomes import Failure
 from wondersmith.editor.playtest.balance.subjects import by_key
 from wondersmith.editor.playtest.balance.verdicts import Band
@@ -59,6 +61,12 @@ class Suggestion:
     new: int
     worth: Estimate
     verdict: Verdict
+
+    @property
+    def quoted(self) -> tuple[str, str]:
+        """`before` and `after`, without their margin and their comment."""
+        before, after = (next(split_lines(row)).code.strip() for row in (self.before, self.after))
+        return before, after
 
     def apply(self, text: str) -> str:
         """The file's text with the change made. Raises WondersmithError if the line is gone."""

@@ -71,7 +71,7 @@ def notes(finding: Finding) -> list[str]:
     if offer := finding.suggestion:
         outcome = "fair" if offer.verdict == "fair" else "probably fair"
         said.append(
-            f"Try '{offer.after.strip()}' for '{offer.before.strip()}' at"
+            f"Try '{offer.quoted[1]}' for '{offer.quoted[0]}' at"
             f" {Path(offer.file).name}:{offer.line}. That is worth {with_interval(offer.worth)}:"
             f" {outcome}."
         )

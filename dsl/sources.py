@@ -6,12 +6,13 @@ from importlib.resources import files
 from pathlib import Path
 
 from wondersmith.dsl import limits
-from wondersmith.dsl.documents.json_packs import JsonPack, is_pack
+from wondersmith.dsl.documents.json_packs import JsonPack
 from wondersmith.dsl.errors import Diagnostic, Place, did_you_mean, fault
 from wondersmith.dsl.program.pieces import Pack, fold
 from wondersmith.dsl.storage import archives
-from wondersmith.dsl.storage.files import encoding_of, is_hidden, read_start, read_text
+from wondersmith.dsl.storage.files import is_hidden, read_start, read_text
 from wondersmith.dsl.storage.formats import require_known_format
+from wondersmith.dsl.storage.json_text import is_json_pack
 from wondersmith.dsl.syntax import tree
 from wondersmith.dsl.syntax.parser import parse, parse_built_in
 
@@ -248,10 +249,7 @@ class Sources:
 
 def _is_json_pack(path: Path, text: str | None) -> bool:
     """Other JSON in a pack's folder may be of any size, so only the start of it is read."""
-    if text is None:
-        start = read_start(path, limits.FILE_BYTES)
-        text = start.decode(encoding_of(start) or "ascii", "replace")
-    return is_pack(text)
+    return is_json_pack(read_start(path, limits.FILE_BYTES) if text is None else text)
 
 
 def _file_beside(name: str, user: Pack, texts: Mapping[Path, str]) -> Path | None:

@@ -1,6 +1,5 @@
 """A pack as one JSON document: writing it, its schema, and reading it back."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -12,18 +11,11 @@ from wondersmith.dsl.errors import Diagnostic, Place, WondersmithError, did_you_
 from wondersmith.dsl.program.pieces import Pack
 from wondersmith.dsl.program.program import Program
 from wondersmith.dsl.storage.formats import FORMAT, require_known_format
-from wondersmith.dsl.storage.json_text import (
-    JsonPath,
-    JsonText,
-    JsonValueError,
-    read_value,
-    read_values,
-)
+from wondersmith.dsl.storage.json_text import JsonPath, JsonText, JsonValueError, read_value
 from wondersmith.dsl.syntax.builder import quote
 from wondersmith.dsl.syntax.parser import Parsed, parse
 from wondersmith.dsl.syntax.tree import Line
 
-_NAMES_A_PACK = re.compile(r"""["“”']pack["“”']\s*:\s*[^\s{]""")
 _TEXTS = {"type": "array", "items": {"type": "string"}}
 _ENVELOPE: dict[str, Any] = {
     "$schema": "https://json-schema.org/draft/2020-12/schema",
@@ -76,20 +68,6 @@ def schema(program: Program) -> dict[str, Any]:
     }
     properties = _ENVELOPE["properties"] | {"pieces": {"type": "array", "items": piece}}
     return _ENVELOPE | {"properties": properties, "$defs": definitions}
-
-
-def is_pack(text: str) -> bool:
-    """Whether some JSON is meant as a pack, however faulty, and is not a schema or a result."""
-    if not _NAMES_A_PACK.search(text):
-        return False
-    try:
-        value = next(read_values(text, "")).value
-    except WondersmithError:
-        return True
-    if not isinstance(value, dict) or "pack" not in value:
-        return False
-    fitting = [key for key in value if did_you_mean(key, _ENVELOPE["properties"])]
-    return "uses" in value or len(fitting) > len(value) / 2
 
 
 @dataclass

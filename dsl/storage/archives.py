@@ -29,6 +29,7 @@ from wondersmith.dsl.storage.files import (
     read_bytes,
     temporary_name,
 )
+from wondersmith.dsl.storage.json_text import is_json_pack
 
 SUFFIX = ".zip"
 #: The file in a pack's folder that holds its designer's own account of the rules.
@@ -37,7 +38,7 @@ MOST_BYTES = 100_000_000
 MOST_ENTRIES = 5_000
 
 _TEXTS = (".wonder", ".json")
-_NOTICES = re.compile(r"(readme|licen[cs]e|credits)(\.\w+)?", re.IGNORECASE)
+_NOTICES = re.compile(r"(readme|licen[cs]e|credits|import-map)(\.\w+)?", re.IGNORECASE)
 _PRINTABLE = (".md", ".svg", ".png", ".jpg", ".jpeg", ".webp", ".gif")
 #: Windows Explorer writes the names in a zip in its console's code page, without saying which.
 _NAME_PAGES = ("cp850", "cp852", "cp857", "cp866", "cp737", "cp775")
@@ -100,9 +101,10 @@ class Archive:
         while len(tops := {path.parts[0] for path in files}) == 1 and min(map(_depth, files)) > 1:
             name = tops.pop()
             files = {path.relative_to(name): content for path, content in files.items()}
-        sizes = [len(content) for path, content in files.items() if _is_text(path)]
+        sizes = [len(content) for path, content in files.items() if _is_source(path, content)]
         if not sizes:
-            raise fault("unknown-pack", "There is no .wonder file in this zip.", Place(file))
+            message = "This zip is not a pack: there is no .wonder file in it."
+            raise fault("unknown-pack", message, Place(file))
         if len(sizes) > limits.PACK_FILES or max(sizes) > limits.FILE_BYTES:
             message = (
                 f"The pack in this zip is past the limit of {limits.PACK_FILES} files"
@@ -120,7 +122,8 @@ class Archive:
 
     def texts(self, root: Path) -> dict[Path, str]:
         """The pack's text files as if they lay in `root`, in the order of a folder's."""
-        paths = sorted(filter(_is_text, self.files), key=lambda path: (_depth(path), path.parts))
+        sources = (path for path, content in self.files.items() if _is_source(path, content))
+        paths = sorted(sources, key=lambda path: (_depth(path), path.parts))
         return {root / path: decode(self.files[path], str(root / path)) for path in paths}
 
     def unpack(self, parent: Path) -> Path:
@@ -140,6 +143,9 @@ class Archive:
             shutil.rmtree(staged, ignore_errors=True)
 
     def _is_in(self, folder: Path) -> bool:
+        there = (PurePosixPath(path.relative_to(folder).as_posix()) for path in folder.rglob("*"))
+        if any(_is_text(path) and not is_hidden(path) and path not in self.files for path in there):
+            return False
         return all(
             (folder / path).is_file() and (folder / path).read_bytes() == content
             for path, content in self.files.items()
@@ -263,6 +269,11 @@ def _notices(pack: Pack, folder: Path) -> list[Path]:
 
 def _portable(name: str) -> str:
     return portable_name(name) or "pack"
+
+
+def _is_source(path: PurePosixPath, content: bytes) -> bool:
+    """Whether a file is a part of the pack's text, and not, say, a Tabletop Simulator object."""
+    return _is_text(path) and (path.suffix.lower() != ".json" or is_json_pack(content))
 
 
 def _is_text(path: PurePosixPath) -> bool:

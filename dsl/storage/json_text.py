@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from wondersmith.dsl import limits
-from wondersmith.dsl.errors import Diagnostic, Place, WondersmithError, fault
+from wondersmith.dsl.errors import Diagnostic, Place, WondersmithError, did_you_mean, fault
+from wondersmith.dsl.storage.files import encoding_of
 
 JsonPath = Sequence[str | int]
 
@@ -20,6 +21,11 @@ def _number(text: str) -> int | float:
 _DECODER = json.JSONDecoder(parse_float=_number)
 _GAP = re.compile(r"[\s,:]*")
 _TEXT = r'"(?:\\.|[^"\\])*"'
+_NAMES_A_PACK = re.compile(r"""["“”']pack["“”']\s*:\s*[^\s{]""")
+_PACK_KEYS = (
+    *("$schema", "format", "pack", "players", "pieces", "rules"),
+    *("about", "author", "version", "licence", "credits"),
+)
 
 
 class JsonValueError(WondersmithError):
@@ -98,6 +104,25 @@ def read_value(text: str, file: str) -> JsonText:
     if others:
         raise fault("json", "The file goes on after its one value.", others[0].place())
     return first
+
+
+def is_json_pack(content: str | bytes) -> bool:
+    """Whether some JSON is meant as a pack, however faulty, and is not a schema or a result.
+
+    The start of a file is enough to tell.
+    """
+    if isinstance(content, bytes):
+        content = content.decode(encoding_of(content) or "ascii", "replace")
+    if not _NAMES_A_PACK.search(content):
+        return False
+    try:
+        value = next(read_values(content, "")).value
+    except WondersmithError:
+        return True
+    if not isinstance(value, dict) or "pack" not in value:
+        return False
+    fitting = [key for key in value if did_you_mean(key, _PACK_KEYS)]
+    return bool({"uses", "setup"} & value.keys()) or len(fitting) > len(value) / 2
 
 
 def _cause(error: json.JSONDecodeError) -> str:

@@ -133,3 +133,14 @@ def test_a_bad_zip_is_refused_and_leaves_nothing(tmp_path, make, cause):
     with pytest.raises(WondersmithError, match=cause):
         prepare(str(path))
     assert sorted(tmp_path.rglob("*")) == [folder, path]
+
+
+def test_a_newer_zip_that_only_lacks_a_file_gets_a_new_folder(tmp_path):
+    older = archives.Archive.read(zip_of({"pack.wonder": HEADER, "well.wonder": WELL}), "a.zip")
+    newer = archives.Archive.read(zip_of({"pack.wonder": HEADER}), "a.zip")
+    assert [each.unpack(tmp_path).name for each in (older, older, newer)] == ["a", "a", "a-2"]
+
+
+def test_a_zip_for_tabletop_simulator_is_not_a_pack():
+    with pytest.raises(WondersmithError, match="not a pack"):
+        archives.Archive.read(zip_of({"Mine.json": '{"SaveName": "My pack"}'}), "tts.zip")

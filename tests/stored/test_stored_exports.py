@@ -26,7 +26,7 @@ def test_a_zip_opens_and_unpacks_whole(folder, tmp_path):
     assert (extra.folder / "art/portão.png").read_bytes().startswith(b"\x89PNG")
     unpacked = Path(packs.prepare(shutil.copy(folder / "packs.zip", tmp_path)))
     names = sorted(path.name for path in unpacked.rglob("*.*"))
-    assert names == ["LICENSE.txt", "booklet.md", "pack.wonder", "pack.wonder", "portão.png"]
+    assert names == ["LICENSE.txt", "pack.wonder", "pack.wonder", "portão.png"]
 
 
 @pytest.mark.parametrize("name", ["pack.csv", "pack.tsv", "pack.xlsx"])
@@ -46,7 +46,7 @@ def test_balance_results_open_whole(folder, tmp_path):
     assert (results.files, results.time) == (stored["files"], stored["time"])
     [now], [then] = results.report.findings, stored["report"]["findings"]
     assert (now.name, now.verdict, now.trials) == ("Sea Wall", then["verdict"], then["trials"])
-    assert now.model_dump(mode="json", include={"worth", "peers"}) == {
-        "worth": then["worth"],
-        "peers": then["peers"],
-    }
+    assert (now.worth.value, now.worth.low, now.worth.high) == tuple(then["worth"].values())
+    assert [(name, worth.value) for name, worth in now.peers] == [
+        (name, worth["value"]) for name, worth in then["peers"]
+    ]

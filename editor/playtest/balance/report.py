@@ -11,7 +11,6 @@ from wondersmith.dsl.errors import Place, fault
 from wondersmith.dsl.program.pieces import Piece
 from wondersmith.dsl.program.program import Program
 from wondersmith.dsl.syntax.lines import split_lines
-from wondersmith.editor import cache
 from wondersmith.editor.bots.outcomes import Failure
 from wondersmith.editor.playtest.balance.subjects import by_key
 from wondersmith.editor.playtest.balance.verdicts import Band

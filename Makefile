@@ -4,7 +4,7 @@ READY := .venv/ready
 # mypy cannot follow the package-dir mapping, so it reads a tree of links with the installed shape.
 LINKED := .venv/linked/wondersmith
 
-.PHONY: bench-printing bots worths bot-figures balance-figures fuzz install-check lowest-check reference homebrew run test lint types bench edit bench-editor codemirror
+.PHONY: expansions bench-printing bots worths bot-figures balance-figures fuzz install-check lowest-check reference homebrew run test lint types bench edit bench-editor codemirror
 
 run: $(READY)
 	$(BIN)/wondersmith check cards/examples/lighthouse-keepers
@@ -65,6 +65,9 @@ reference: $(READY)
 
 homebrew: $(READY)
 	HOMEBREW_GAMES=300 $(BIN)/pytest -q --durations=3 tests/homebrew/test_together.py -k random_games
+
+expansions: $(READY)
+	EXPANSION_GAMES=1000 $(BIN)/pytest -q -n auto tests/packs/test_random_games.py
 
 fuzz: $(READY)
 	FUZZ_FROM=1000 FUZZ_SCALE=50 $(BIN)/pytest -q -n auto tests/dsl/test_properties.py

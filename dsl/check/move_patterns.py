@@ -21,7 +21,7 @@ def actions_named(typer: Typer, node: Node, scope: Scope) -> list[Action]:
 
 
 def pattern(typer: Typer, node: Node, scope: Scope) -> Expr:
-    """Evaluates to the `Pattern` of engine/matching.py."""
+    """Evaluates to the `Pattern` of engine/runtime/move_patterns.py."""
     if not isinstance(node, tree.Call) or not node.dotted:
         raise scope.fault("move", "Write a move as who.action(values): me.skip, say.", node)
     actions = actions_named(typer, node, scope)
@@ -45,12 +45,12 @@ def _wish(
         types = [action.picks[position].type for action in actions if position < len(action.picks)]
         if not types:
             raise scope.fault("move", f"'{actions[0].name}' does not take so many values.", node)
-        return [Const(NUMBER, position), _value(typer, node, types, scope)]
+        return [Const(NUMBER, position), _readings(typer, node, types, scope)]
     picks = [pick for action in actions for pick in action.picks]
     if named := [pick for pick in picks if pick.name == node.label.key]:
         typer.names.mention(node.label, scope, *named)
         types = [pick.type for pick in named]
-        return [Const(TEXT, node.label.key), _value(typer, node.value, types, scope)]
+        return [Const(TEXT, node.label.key), _readings(typer, node.value, types, scope)]
     try:
         bank = Const(NOTHING, None) if node.label.key == "bank" else None
         # As in a written move, `left` and `right` are the mover's.
@@ -62,13 +62,16 @@ def _wish(
     return [Op(list_of(PLAYER), "list", (payee,)), typer.check(node.value, NUMBER, scope)]
 
 
-def _value(typer: Typer, node: Node, types: list[Type], scope: Scope) -> Expr:
-    """Actions may share a name, so the value need suit only one of them."""
+def _readings(typer: Typer, node: Node, types: list[Type], scope: Scope) -> Expr:
+    """Actions may share a name, so the value is read as each type that it suits."""
     if isinstance(node, tree.Number):
-        return Const(NUMBER, node.value)
-    for type in types[:-1]:
+        return Op(MOVE, "list", (Const(NUMBER, node.value),))
+    readings, faults = [], []
+    for type in dict.fromkeys(types):
         try:
-            return typer.check(node, type, scope)
-        except WondersmithError:
-            continue
-    return typer.check(node, types[-1], scope)
+            readings.append(typer.check(node, type, scope))
+        except WondersmithError as fault:
+            faults.append(fault)
+    if not readings:
+        raise faults[-1]
+    return Op(MOVE, "list", tuple(readings))

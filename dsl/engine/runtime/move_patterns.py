@@ -5,7 +5,7 @@ from wondersmith.dsl.engine.runtime.state import Option, State, Value
 from wondersmith.dsl.program.pieces import Piece
 
 #: The seat, the action's name, then labels and values in turn. A label is a pick's position,
-#: a pick's name, or a payee in a tuple.
+#: a pick's name, or a payee in a tuple. A pick's value is a tuple of the ways to read it.
 Pattern = tuple[Value, ...]
 
 
@@ -37,8 +37,8 @@ def _picks(option: Option, wishes: list[tuple[Value, Value]]) -> bool:
     picks: dict[str | int, Value] = {**dict(zip(names, option.picks, strict=True))}
     picks.update(enumerate(option.picks))
     return all(
-        label in picks and _same(picks[label], wished)
-        for label, wished in wishes
+        label in picks and any(_same(picks[label], each) for each in readings)
+        for label, readings in wishes
         if not isinstance(label, tuple)
     )
 

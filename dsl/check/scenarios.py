@@ -6,7 +6,8 @@ from wondersmith.dsl.check.statements import Statements
 from wondersmith.dsl.errors import WondersmithError, listing
 from wondersmith.dsl.program.behaviour import Scenario, Step
 from wondersmith.dsl.program.code import Const, Op
-from wondersmith.dsl.program.types import NUMBER, PLAYER, TRUTH
+from wondersmith.dsl.program.pieces import Piece
+from wondersmith.dsl.program.types import NUMBER, PIECE, PLAYER, TRUTH
 from wondersmith.dsl.syntax import tree
 
 _COMPARISONS = {"==": "", "<": "less than ", "<=": "at most ", ">": "more than ", ">=": "at least "}
@@ -22,6 +23,13 @@ def scenario(checker: Statements, name: str, scope: Scope) -> Scenario:
             match line.node:
                 case tree.Field(name=tree.Name(key="players"), value=tree.Node() as value):
                     test.players = _players(checker, value, here)
+                case tree.Field(name=tree.Name(key="piece"), value=tree.Node() as value):
+                    piece = checker.typer.constant(value, PIECE, here)
+                    test.piece = piece if isinstance(piece, Piece) else None
+                case tree.Field(name=tree.Name(key="defined"), value=tree.Text(value=text)):
+                    if test.piece is None:
+                        raise here.fault("missing", "A line 'piece:' must come before this one.")
+                    test.definition.append(text)
                 case _:
                     test.steps.append(_step(checker, here))
     if faults == checker.names.faults and not any(step.fact for step in test.steps):
@@ -39,7 +47,7 @@ def _players(checker: Statements, node: tree.Node, scope: Scope) -> int:
 
 def _step(checker: Statements, scope: Scope) -> Step:
     line, typer = scope.line, checker.typer
-    step = Step(line.locate(line.node.at))
+    step = Step(line.locate(line.node.at), given=line.clause.step == "given")
     if line.clause.step == "then":
         scope.refuse_body()
         fact = typer.check(line.node, TRUTH, scope)

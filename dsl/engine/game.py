@@ -152,6 +152,15 @@ class Game:
         """Every piece that is anywhere on the table, seen or not."""
         return {piece for _, held in self._machine.piles.contents(self._state) for piece in held}
 
+    def in_play(self, seat: int | None) -> tuple[Piece, ...]:
+        """The pieces whose lasting effects `seat` has, or with None the table itself."""
+        return self._machine.amendments.in_play(self._state, seat)
+
+    @property
+    def draws(self) -> int:
+        """How often chance has been called on."""
+        return sum(self._state.draws.values())
+
     def score(self) -> Score:
         """The result, if the game ended now. Before any move, a table scores as it was given."""
         return scoring.score(self._machine, self._scored)

@@ -1,17 +1,21 @@
 """Runs scenario tests, and the random games that every pack must survive."""
 
 import random
+from contextlib import suppress
 from dataclasses import dataclass, field
 
+from wondersmith.dsl.engine import staging
+from wondersmith.dsl.engine.explain import failures
 from wondersmith.dsl.engine.game import Game
 from wondersmith.dsl.engine.machine import Machine
 from wondersmith.dsl.engine.moves import Move
 from wondersmith.dsl.engine.runtime import move_patterns
 from wondersmith.dsl.engine.runtime.flow import push
-from wondersmith.dsl.engine.runtime.state import Pending, State, oldest_first
+from wondersmith.dsl.engine.runtime.state import Pending, State, Value, oldest_first
 from wondersmith.dsl.errors import Diagnostic, WondersmithError, fault, listing
 from wondersmith.dsl.program import plain
 from wondersmith.dsl.program.behaviour import Rule, Scenario, Step
+from wondersmith.dsl.program.definitions import definition, differences
 from wondersmith.dsl.program.program import Program
 
 
@@ -23,6 +27,12 @@ class Outcome:
     failures: list[Diagnostic] = field(default_factory=list)
     #: What happened, up to the first failure.
     story: list[str] = field(default_factory=list)
+    #: Why the failing values and moves are as they are, in the words of `explain`.
+    reasons: list[str] = field(default_factory=list)
+    #: Each step that failed, with what a comparison found.
+    failed: dict[Step, Value] = field(default_factory=dict)
+    #: The table before its first `when`, and at its end. A test that was cut short has neither.
+    tables: tuple[Game, Game] | None = None
 
 
 def run_scenario(program: Program, scenario: Scenario) -> Outcome:
@@ -31,10 +41,11 @@ def run_scenario(program: Program, scenario: Scenario) -> Outcome:
     if players not in program.player_counts:
         message = f"This game is for {listing(program.player_counts, 'or')} players, not {players}."
         return Outcome(scenario, [Diagnostic("players", message, scenario.place)])
-    with machine.guarded():
-        state = machine.blank(players)
-    state.journal = ()
+    empty = staging.empty_table(program, players)
+    state, before = empty._state, None
     for step in scenario.steps:
+        if before is None and not (step.given or step.fact):
+            before = state.copy()
         try:
             with machine.guarded():
                 _take(machine, state, step)
@@ -42,11 +53,36 @@ def run_scenario(program: Program, scenario: Scenario) -> Outcome:
             if not outcome.failures:
                 outcome.story = _story(state)
             outcome.failures += error.diagnostics
+            with suppress(WondersmithError), machine.guarded():
+                outcome.failed[step] = None
+                if step.sides:
+                    outcome.failed[step] = machine.link(step.sides[0])(state.scratch())
+                outcome.reasons += failures.reasons(machine, state, step)
             if not step.fact:
                 break
+    else:
+        outcome.tables = empty._fork(before or state), empty._fork(state)
     if not outcome.failures:
         outcome.story = _story(state)
+    outcome.reasons = [*dict.fromkeys(outcome.reasons)]
+    outcome.failures[:0] = _redefinition(program, scenario)
     return outcome
+
+
+def _redefinition(program: Program, scenario: Scenario) -> list[Diagnostic]:
+    """No table brings out every effect, so a test may also hold its piece to what it said."""
+    if not (piece := scenario.piece):
+        return []
+    twins = (each for each in piece.namesakes or [piece] if each.title == piece.title)
+    changes = (differences(program, scenario.definition, definition(program, p)) for p in twins)
+    gone, new = min(changes, key=lambda change: len(change[0]) + len(change[1]))
+    said = [
+        f"{verb} {listing(f'“{line}”' for line in lines)}"
+        for verb, lines in (("no longer says", gone), ("now says", new))
+        if lines
+    ]
+    message = f"'{piece.title}' has changed: it {', and '.join(said)}."
+    return [Diagnostic("test", message, scenario.place)] if said else []
 
 
 def _story(state: State) -> list[str]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from wondersmith.dsl.errors import Place
 from wondersmith.dsl.program.code import Block, Expr, Local, walk
-from wondersmith.dsl.program.pieces import Declared, Pack
+from wondersmith.dsl.program.pieces import Declared, Pack, Piece
 from wondersmith.dsl.program.types import PLAYER, Type
 
 if TYPE_CHECKING:
@@ -251,6 +251,8 @@ class Step:
     comparison: str = ""
     #: Evaluates to the move that the fact says is legal.
     allowed: Rule | None = None
+    #: It only sets the table.
+    given: bool = False
 
 
 @dataclass(eq=False)
@@ -260,3 +262,6 @@ class Scenario:
     place: Place
     players: int | None
     steps: list[Step]
+    #: The piece that the test is about, and its `definition` when the test was written.
+    piece: Piece | None = None
+    definition: list[str] = field(default_factory=list)

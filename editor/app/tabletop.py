@@ -1,9 +1,11 @@
 """Draws a game for the Try and Play pages: boards, cities, the story and the score sheet."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from html import escape
+from itertools import starmap
 from pathlib import Path
 
 import streamlit as st
@@ -94,9 +96,9 @@ def _shelving(piece: Piece) -> tuple[int, int]:
     return getattr(piece.get("colour"), "serial", 0), piece.serial
 
 
-def _chip(piece: Piece) -> str:
+def _chip(piece: Piece, count: int) -> str:
     says = piece["text"] or " ".join(wording.sentences(piece))
-    inner = _tag("b", piece.title) + " " + _tag("span", says)
+    inner = _tag("b", piece.title + f" ×{count}" * (count > 1)) + " " + _tag("span", says)
     return f'<li style="border-color:{_paint(piece)}">{inner}</li>'
 
 
@@ -113,13 +115,20 @@ def show_holdings(program: Program, held: Holdings) -> None:
     }
     unmarked = tuple(part for part in held.reached if part.place not in boxes)
     for title, pile in (held.piles | ({"Reached": unmarked} if unmarked else {})).items():
-        ordered = sorted(pile, key=_shelving)
-        parts += [_tag("div", title, "pile"), _around("ul", map(_chip, ordered), "chips")]
+        chips = starmap(_chip, Counter(sorted(pile, key=_shelving)).items())
+        parts += [_tag("div", title, "pile"), _around("ul", chips, "chips")]
     parts += boards[1:]
+    if held.displayed:
+        shown = (_displayed(program, piece, notes) for piece, notes in held.displayed.items())
+        parts.append(_around("ul", shown, "displayed"))
     if held.keyed:
         parts.append(_around("ul", (_token(k, v) for k, v in held.keyed.items()), "tokens"))
     if parts:
         st.html(_around("div", parts, "holdings"))
+
+
+def _displayed(program: Program, piece: Piece, notes: list[str]) -> str:
+    return _around("li", [face(program, piece), *(_tag("div", note) for note in notes)])
 
 
 def _token(key: Piece, values: dict[str, object]) -> str:
@@ -157,13 +166,15 @@ def _at(place: Place | None) -> str:
     return " " + _tag("small", f"{Path(place.file).name}, line {place.line}") if place else ""
 
 
-def show_prospects(prospects: Iterable[Prospect], *, places: bool = True) -> None:
+def show_prospects(
+    prospects: Iterable[Prospect], *, places: bool = True, named: bool = False
+) -> None:
     parts = []
     for each in prospects:
         verdict = "yes" if each.moves else "no"
         lines = [escape(_capital(f.text)) + (_at(f.place) if places else "") for f in each.facts]
         lines += [_tag("b", _capital(way)) for way in each.ways]
-        parts.append(_tag("dt", f"{_capital(each.title)}: {verdict}", verdict))
+        parts.append(_tag("dt", f"{words.offer(each, named=named)}: {verdict}", verdict))
         parts += (_around("dd", [line]) for line in lines)
     st.html(_around("dl", parts, "prospects"))
 

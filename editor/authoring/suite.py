@@ -32,6 +32,8 @@ class Result:
     failures: list[Diagnostic]
     #: What happened, up to the first failure.
     story: list[str]
+    #: Why the failing values and moves are as they are.
+    reasons: Sequence[str] = ()
 
     @property
     def passed(self) -> bool:
@@ -39,6 +41,7 @@ class Result:
 
     def to_json(self) -> dict[str, Any]:
         failure = {"failures": [each.to_json() for each in self.failures], "events": self.story}
+        failure["reasons"] = list(self.reasons)
         return {"name": self.name, "ok": self.passed} | ({} if self.passed else failure)
 
 
@@ -86,7 +89,7 @@ def _alone(pack: Pack, program: Program, references: Sequence[Reference]) -> Pro
 
 def _scenario(program: Program, scenario: Scenario) -> Result:
     outcome = run_scenario(program, scenario)
-    return Result(scenario.name, outcome.failures, outcome.story)
+    return Result(scenario.name, outcome.failures, outcome.story, outcome.reasons)
 
 
 def random_games(program: Program, games: int, seed: int = 0) -> list[Trial]:

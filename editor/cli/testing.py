@@ -43,6 +43,8 @@ def test(
         raise typer.Exit(0 if ok else 1)
     for result in (*(each for each in tested if not each.passed), *suite.distinct_failures(played)):
         console.say(f"FAILED: {result.name}", *(indent(str(d), "  ") for d in result.failures))
+        if result.reasons:
+            console.say("  Why:", *(f"    {reason}" for reason in result.reasons))
         if events := result.story[-suite.EVENTS :]:
             console.say("  What led there:", *(["    ..."] if events != result.story else []))
             console.say(*(f"    {event}" for event in events))

@@ -9,7 +9,10 @@ from wondersmith.dsl.program import plain
 from wondersmith.dsl.program.pieces import Piece
 from wondersmith.dsl.program.types import NUMBER
 from wondersmith.editor.playing.table_setup import Spot, hands, spots
-from wondersmith.editor.playing.words import measures
+from wondersmith.editor.playing.words import measures, row_title
+
+#: A larger pile in the middle is listed, without faces.
+_MOST_DISPLAYED = 6
 
 
 @dataclass
@@ -24,6 +27,8 @@ class Holdings:
     piles: dict[str, tuple[Piece, ...]] = field(default_factory=dict)
     #: Pieces that lie in the middle, each with the values that the table keeps for it.
     keyed: dict[Piece, dict[str, Any]] = field(default_factory=lambda: defaultdict(dict))
+    #: Pieces that lie face up in the middle, each with what the packs say of it now.
+    displayed: dict[Piece, list[str]] = field(default_factory=dict)
 
     @property
     def marked(self) -> list[Piece]:
@@ -48,6 +53,8 @@ def holdings(game: Game, owner: int | None, viewer: int) -> Holdings:
                 found.figures[spot.title] = str(len(value))
         elif spot.key and owner is None:
             found.keyed[spot.key][variable.name] = value
+        elif owner is None and variable.pile and len(value) <= _MOST_DISPLAYED:
+            found.displayed |= {piece: _notes(game, piece) for piece in value}
         else:
             _sort(found, spot, value)
     if owner is not None:
@@ -56,6 +63,16 @@ def holdings(game: Game, owner: int | None, viewer: int) -> Holdings:
     # A piece whose every value is at its start is not on the table yet.
     found.keyed = {key: values for key, values in found.keyed.items() if any(values.values())}
     return found
+
+
+def _notes(game: Game, piece: Piece) -> list[str]:
+    """The answers of the rules that count something of such a piece."""
+    return [
+        f"{row_title(rule.name)}: {game.answer(rule, piece)}"
+        for rule in game.program.rules
+        if [each.type.kind for each in rule.parameters] == [piece.kind]
+        if rule.type is NUMBER and not rule.private and rule.pack is piece.kind.pack
+    ]
 
 
 def _sort(found: Holdings, spot: Spot, value: Any) -> None:

@@ -1,146 +1,182 @@
-"""One turn at a table that a person has set up: what it changes, and the test that pins that."""
+"""What happens at a table that was set by hand, with each step as a test writes it."""
 
-from collections.abc import Iterator
-from itertools import chain, count
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from wondersmith.dsl.engine.explain import explain, one_turn
+from wondersmith.dsl.engine import staging
+from wondersmith.dsl.engine.explain import prospects
 from wondersmith.dsl.engine.explain.moves import Prospect
 from wondersmith.dsl.engine.game import Game
 from wondersmith.dsl.engine.moves import Move
-from wondersmith.dsl.program import plain
+from wondersmith.dsl.program import definitions
+from wondersmith.dsl.program.behaviour import Procedure
 from wondersmith.dsl.program.pieces import Piece
-from wondersmith.dsl.program.types import NUMBER, PLAYER
-from wondersmith.dsl.syntax.builder import quote
-from wondersmith.editor.playing.table_setup import Arrangement, literal, seat_name, spots
-from wondersmith.editor.playing.words import imperative, measures, row_title
+from wondersmith.dsl.program.types import PIECE
+from wondersmith.editor.playing.table_setup import Spot, TableSetup
+
+#: A trial is followed through so many decisions.
+DECISIONS = 30
 
 
-class Change(NamedTuple):
+class Call(NamedTuple):
+    """The trial opens with a procedure, in place of a turn."""
+
+    procedure: Procedure
+    values: tuple[Any, ...] = ()
+
+
+class Gift(NamedTuple):
+    """The trial opens with seat 0 being given a piece, which takes effect."""
+
+    piece: Piece
+    #: Where it then lies, unless it only happens.
+    spot: Spot | None
+
+
+class Wish(NamedTuple):
+    """The move that the trial is about."""
+
     seat: int
-    title: str
-    before: Any
-    after: Any
-    #: How a test asks for it.
-    question: str
-
-    @property
-    def difference(self) -> tuple[Any, Any]:
-        """`before` and `after`, without the pieces that stayed where they were."""
-        if isinstance(self.after, tuple) and any(isinstance(p, Piece) for p in self.after):
-            stayed = set(self.before) & set(self.after)
-            lost, gained = ([p for p in each if p not in stayed] for each in self[2:4])
-            return tuple(lost), tuple(gained)
-        return self.before, self.after
+    action: str
+    #: A value that the move picks, or a piece that its words name.
+    about: Any = None
 
 
-class Rehearsal:
-    """`game` waits for each decision of the turn, and is over when the turn is."""
+@dataclass(frozen=True)
+class Plan:
+    table: TableSetup
+    #: None for an ordinary turn.
+    opening: Call | Gift | None = None
+    wish: Wish | None = None
 
-    def __init__(self, arrangement: Arrangement) -> None:
-        self.arrangement = arrangement
-        self.before = Game.from_table(arrangement.program, arrangement.table(), resume=False)
-        self.game = one_turn(self.before)
-        self.opening = self.game.copy()
+
+class TrialTurn:
+    """`game` waits for each decision, and is over when all that the opening set off is done."""
+
+    def __init__(self, plan: Plan) -> None:
+        self.plan, self.table = plan, plan.table
+        self.before = self.game = plan.table.game
         self.made: list[Move] = []
-
-    def play(self, move: Move) -> None:
-        self.game.play(move)
-        self.made.append(move)
+        #: What follows each `when` of the test.
+        self.steps: list[str] = []
+        self._is_turn = plan.opening is None
+        if isinstance(plan.opening, Call):
+            self._call(plan.opening)
+        elif isinstance(plan.opening, Gift):
+            self._give(plan.opening)
+        else:
+            self._begin_turn()
+        self._finish()
+        #: The game at its first decision.
+        self.opening = self.game.copy()
 
     @property
     def now(self) -> Game:
         """A test starts its turn only with its first move, and so does this."""
-        return self.game if self.made else self.before
+        return self.game if self.steps else self.before
 
-    def prospects(self, piece: Piece) -> list[Prospect]:
-        """What seat 0 can and cannot do with a piece, or its namesake, as the turn begins."""
-        every = explain(self.opening, 0).prospects
-        return [each for each in every if each.subject and each.subject.title == piece.title]
+    def prospects(self) -> list[Prospect]:
+        """What can and cannot be done with the piece that the wish is about."""
+        if (wish := self.plan.wish) is None:
+            return []
+        every = prospects(self.opening, wish.seat)
+        fitting = [each for each in every if _concerns(each, wish.about)]
+        return sorted(fitting, key=lambda each: each.action != wish.action)
 
-    def changes(self) -> list[Change]:
-        """The figures and the pieces in play that the turn has altered so far, seat by seat."""
-        seats = range(self.game.seats)
-        return [each for seat in seats for each in self._compare(seat) if each.before != each.after]
+    def choices(self) -> tuple[list[Move], Move | None]:
+        """The next seat's moves, and the one to make unless the designer says otherwise."""
+        seat, wish = self.game.waiting[0], self.plan.wish
+        moves = self.game.moves(seat)
+        if seat not in self.opening.waiting or any(move.seat == seat for move in self.made):
+            return moves, moves[0]
+        if wish and seat == wish.seat and (fitting := self.prospects()):
+            wished = [move for each in fitting if each.action == wish.action for move in each.moves]
+            return [move for each in fitting for move in each.moves] or moves, _plainest(wished)
+        return moves, _plainest(moves) if self._is_turn else moves[0]
 
-    def _compare(self, seat: int) -> Iterator[Change]:
-        program, games, who = self.game.program, (self.before, self.now), self._who(seat)
-        for spot in spots(program, seat):
-            if spot.variable.in_play or spot.variable.type.element is NUMBER:
-                before, after = (game.ask(spot.variable.name, *spot.keys) for game in games)
-                yield Change(seat, spot.title, before, after, self.arrangement.name(spot))
-        for title, rule in measures(program).items():
-            before, after = (game.ask(rule.name, seat) for game in games)
-            yield Change(seat, title, before, after, f"{who}.{rule.name}")
-        old, new = (game.rows(seat) for game in games)
-        for row in new:
-            title = f"{row_title(row)} points"
-            yield Change(seat, title, old[row], new[row], f"{who}.score({row})")
+    def play(self, move: Move) -> None:
+        self.steps.append(self._pattern(move))
+        self.game.play(move)
+        self.made.append(move)
+        self._finish()
 
-    def title(self, piece: Piece | None) -> str:
-        """What to call the test, unless the designer has a better name."""
-        if self.made:
-            return imperative(self.made[0])
-        return f"{piece.title if piece else 'A table'}, before any move"
+    def play_out(self) -> "TrialTurn":
+        for _ in range(DECISIONS):
+            if self.game.over or (move := self.choices()[1]) is None:
+                break
+            self.play(move)
+        return self
 
-    def unused_name(self, name: str) -> str:
-        taken = {each.name for each in self.game.program.scenarios}
-        numbered = (f"{name} ({number})" for number in count(2))
-        return next(each for each in chain([name], numbered) if each not in taken)
+    def _begin_turn(self) -> None:
+        self.game, self._is_turn = staging.begin_turn(self.game), True
+        if self.game.over and (resume := self.game.program.resume):
+            self.steps.append(resume.name)
 
-    def scenario(self, name: str, piece: Piece | None) -> str:
-        """A test that sets this table, makes these moves and expects what has happened."""
-        lines = [f"players: {self.arrangement.players}", *self.arrangement.givens()]
-        lines += [f"then {fact}" for fact in self._possibilities(piece)]
-        lines += [f"when {self._pattern(move)}" for move in self.made]
-        changes = self.changes()
-        lines += [f"then {fact}" for change in changes for fact in _facts(change)]
-        if not changes:
-            rows = self.now.rows(0).items()
-            lines += [f"then me.score({row}) is {points}" for row, points in rows if points]
-        lines.append(f"then me.total is {sum(self.now.rows(0).values())}")
-        return "".join([f"test {quote(name)}\n", *(f"  {line}\n" for line in lines)])
+    def _call(self, call: Call) -> None:
+        types = (each.type for each in call.procedure.parameters)
+        values = ", ".join(map(self.table.argument, call.values, types))
+        self.steps.append(call.procedure.name + (f"({values})" if values else ""))
+        self.game = staging.call(self.game, call.procedure, call.values)
 
-    def _possibilities(self, piece: Piece | None) -> Iterator[str]:
-        """Whether the piece can be played in the first way that there is, and in how many."""
-        if piece and (prospects := self.prospects(piece)):
-            first = prospects[0].action
-            ways = sum(len(each.moves) for each in prospects if each.action == first)
-            move = f"me.{first}({literal(piece)})"
-            yield f"ways({move}) is {ways}" if ways else f"not can({move})"
+    def _give(self, gift: Gift) -> None:
+        piece, spot = gift
+        written = self.table.literal(piece, PIECE)
+        if spot:
+            own, name = self.table.literal(piece, piece.kind.type), self.table.name(spot)
+            self.steps.append(f"move {own} to {name}" if spot.variable.pile else f"{name} = {own}")
+            value = self.table.adding(spot, piece)[spot]
+            self.game = staging.assign(self.game, spot.variable, spot.keys, value)
+        self.steps.append(f"apply {written} for me")
+        self.game = staging.apply(self.game, piece, 0)
 
-    def _who(self, seat: int) -> str:
-        return seat_name(self.game.program, seat, self.game.seats)
+    def _finish(self) -> None:
+        """Do what an opening has put off: by a whole turn, if that asks nobody to move."""
+        if self._is_turn or not self.game.over:
+            return
+        resume = self.game.program.resume
+        if resume and not resume.private and staging.begin_turn(self.before).over:
+            self._is_turn = True
+            self._call(Call(resume))
+        for _ in range(DECISIONS):
+            waiting = [each for each in staging.queued_phases(self.game) if not each.private]
+            if not (waiting and self.game.over):
+                break
+            self._call(Call(waiting[0]))
 
     def _pattern(self, move: Move) -> str:
-        values = []
-        for at, (pick, value) in enumerate(
-            zip(move.declaration.picks, move.picks.values(), strict=True)
-        ):
+        table, values = self.table, []
+        for at, (pick, value) in enumerate(zip(move.declaration.picks, move.values, strict=True)):
             if value is not None:
-                written = self._who(value) if pick.type is PLAYER else _picked(value)
+                # A move is matched by titles, which need not tell namesakes apart.
+                is_piece = isinstance(value, Piece)
+                written = (
+                    definitions.literal(value) if is_piece else table.argument(value, pick.type)
+                )
                 values.append(f"{pick.name}: {written}" if at else written)
         # Payees are named from the mover's seat, and only neighbours and the bank have names.
         amounts = move.payment.amounts
         payees = [
-            "bank" if each is None else self._who((each - move.seat) % self.game.seats)
-            for each in amounts
+            "bank" if p is None else table.seat_name((p - move.seat) % table.seats) for p in amounts
         ]
-        if set(payees) <= {"bank", "left", "right"}:
+        rivals = [
+            m
+            for m in self.game.moves(move.seat)
+            if (m.action, m.values) == (move.action, move.values)
+        ]
+        if len(rivals) > 1 and set(payees) <= {"bank", "left", "right"}:
             values += [f"{p}: {n}" for p, n in zip(payees, amounts.values(), strict=True)]
         call = f"({', '.join(values)})" if values else ""
-        return f"{self._who(move.seat)}.{move.action}{call}"
+        return f"{table.seat_name(move.seat)}.{move.action}{call}"
 
 
-def _picked(value: Any) -> str:
-    return f"[{literal(value)}]" if isinstance(value, tuple) and value else literal(value)
+def _concerns(prospect: Prospect, about: Any) -> bool:
+    named = isinstance(about, Piece) and about.title in prospect.says
+    return about is None or about in prospect.picks or named
 
 
-def _facts(change: Change) -> list[str]:
-    before, after = change.before, change.after
-    if not isinstance(after, tuple):
-        return [f"{change.question} is {literal(after)}"]
-    if not any(isinstance(each, Piece) for each in (*before, *after)):
-        return [f"{change.question} is [{', '.join(map(plain.describe, after))}]"]
-    gained = [f"{literal(each)} in {change.question}" for each in after if each not in before]
-    return gained + [f"{literal(p)} not in {change.question}" for p in before if p not in after]
+def _plainest(moves: Sequence[Move]) -> Move | None:
+    """The one that picks least, and then pays least."""
+    return min(
+        moves, key=lambda m: (sum(v is not None for v in m.values), m.payment.total), default=None
+    )

@@ -40,7 +40,7 @@ def story(game: Game) -> list[str]:
     return lines
 
 
-def imperative(move: Move) -> str:
+def imperative(move: Move | str) -> str:
     """A move as a button offers it: "Pick a pear", for "picks a pear"."""
 
     def bare(verb: re.Match[str]) -> str:
@@ -50,13 +50,19 @@ def imperative(move: Move) -> str:
     return text[:1].upper() + text[1:]
 
 
+def offer(prospect: Prospect, *, named: bool = False) -> str:
+    """Its move, whether or not that is open: "Pick it", or if `named` "Pick the pear"."""
+    text, subject = imperative(prospect.says), prospect.subject
+    return re.sub(r"\bit\b", lambda _: subject.title, text, count=1) if named and subject else text
+
+
 def price_tag(prospect: Prospect) -> str:
     """In a few words, whether an action is open and what it takes."""
-    action = prospect.action.replace("_", " ")
+    verb = offer(prospect).split()[0]
     if not prospect.moves:
-        return f"Cannot {action}"
+        return f"Cannot {verb.lower()}"
     least = min(move.payment.total for move in prospect.moves)
-    return f"{action.capitalize()} for {least}" if least else action.capitalize()
+    return f"{verb} for {least}" if least else verb
 
 
 def row_title(row: str) -> str:
@@ -87,6 +93,17 @@ def score_grid(game: Game) -> list[list[str]]:
         )
         rows += [["Partner", *partners], ["Team total", *(str(score.total_of(t)) for t in teams)]]
     return rows
+
+
+def allegiance(game: Game, seat: int) -> str:
+    """Who decides for a seat, or whose partner it is."""
+    if (decider := game.ask("decider", seat)) != seat:
+        return f"Played by {game.ask('label', decider)} in this turn"
+    score = game.score()
+    for team in (each for each in score.teams if seat in each):
+        partners = listing(game.ask("label", other) for other in team if other != seat)
+        return f"Partner of {partners}; together {score.total_of(team)} points"
+    return ""
 
 
 def score_sheet(game: Game) -> list[str]:

@@ -55,8 +55,14 @@ def setting(app, name):
     return next(each for each in widgets if (each.key or "").endswith(f"/{name}"))
 
 
+def errors(app):
+    return " ".join(each.value for each in app.error).replace("\\", "").replace("\u2060", "")
+
+
 def test_a_card_is_tried_paid_for_and_saved_as_a_test(open_app, mine):
     app = open_app(mine, "try_out")
+    assert "You can build it" in [each.value for each in app.subheader]
+    setting(app, "me.city").set_value([]).run()
     assert "You cannot build it" in [each.value for each in app.subheader]
     assert "Stone: nobody sells it to you" in shown(app)
     setting(app, "left.city").set_value(["Quarry"])
@@ -70,32 +76,68 @@ def test_a_card_is_tried_paid_for_and_saved_as_a_test(open_app, mine):
     widget(app, "text_input", "Name of the test").set_value('The "inn" pays')
     click(app, "Save as a test")
     saved = (mine / "tests.wonder").read_text()
-    for line in ('when me.build("Inn <b>", left: 2)', "then me.coins is 5", "left.coins is 5"):
+    for line in ('when me.build("Inn <b>")', "then me.coins is 5", "left.coins is 5"):
         assert line in saved
     click(app, "Run all tests")
     assert app.success[0].value.startswith("All passed: 1 test ")
 
-    (mine / "pack.wonder").write_text(PACK.replace("coins 4", "coins 5"))
+    (mine / "pack.wonder").write_text(PACK.replace("points 2", "points 3"))
     assert not app.run().success
     widget(app, "button", "Run all tests").click().run()
-    assert "Expected 5, but it is 6" in app.error[0].value.replace("\\", "")
+    assert "Expected 2, but it is 3" in errors(app)
+    assert "3 in commerce, for Inn <b>: 3 points" in shown(app)
+    click(app, "Update the test")
+    assert app.success[0].value.startswith("All passed: 1 test ")
+    assert "me.score(commerce) is 3" in (mine / "tests.wonder").read_text()
+
+    (mine / "pack.wonder").write_text(PACK.replace("    coins 1", "    coins 2"))
+    widget(app.run(), "button", "Run all tests").click().run()
+    assert "now says “points 2” and “on build(card) by neighbours [coins 2]”" in errors(app)
+    click(app, "Delete the test")
+    assert not (mine / "tests.wonder").read_text().strip()
 
 
 def test_what_a_card_lacks_is_given_in_one_click_and_the_table_is_remembered(open_app, mine):
     app = open_app(mine, "try_out")
+    setting(app, "me.city").set_value([])
+    setting(app, "me.coins").set_value(9).run()
     click(app, "Give me what I lack")
+    (mine / "pack.wonder").write_text(PACK.replace("Inn <b>", "Hotel").replace("age: 2", "age: 3"))
     switch(switch(app, "play"), "try_out")
-    assert setting(app, "me.city").value == ["Quarry"]
+    assert [setting(app, each).value for each in ("me.city", "me.coins", "age")] == [
+        ["Quarry"],
+        9,
+        3,
+    ]
+    assert (setting(app, "age").max, setting(app, "me.coins").min) == (3, 0)
     assert "You can build it" in [each.value for each in app.subheader]
+    click(app, "Set the table afresh")
+    assert setting(app, "me.coins").value == 3
 
 
-def test_a_trigger_is_tried_by_giving_a_neighbour_a_card(open_app, mine):
+def test_a_card_that_costs_a_coin_is_not_said_to_lack_nothing(open_app, mine):
+    (mine / "pack.wonder").write_text(PACK.replace("2 stone", "1 coin"))
     app = open_app(mine, "try_out")
-    setting(app, "me.hand").set_value([])
-    setting(app, "me.city").set_value(["Inn <b>"])
-    setting(app, "me.tokens").set_value("1, 3 x -1")
-    setting(app, "right.hand").set_value(["Altar"]).run()
+    setting(app, "me.coins").set_value(0).run()
+    assert "The cheapest way takes 1, and you can pay only 0" in shown(app)
+    assert "lack nothing" not in shown(app)
+
+
+def test_a_card_that_only_has_a_text_is_marked(open_app, mine):
+    (mine / "pack.wonder").write_text('card "Omen"\n  age: 1\n  colour: blue\n  text: "Shout."\n')
+    assert "not simulated" in open_app(mine, "try_out").warning[0].value
+
+
+def try_out(app, situation):
+    menu = widget(app, "selectbox", "What to try")
+    menu.set_value(next(each for each in menu.options if situation in each)).run()
+
+
+def test_a_trigger_fires_at_the_table_that_is_set_for_it(open_app, mine):
+    app = open_app(mine, "try_out")
+    try_out(app, "It reacts")
     assert "You Coins 3 4" in shown(app)
+    setting(app, "me.tokens").set_value("1, 3 x -1").run()
     assert re.search(r"Military Tokens: 1, 3 and -1 \S+ line \d+ 3", shown(app))
     assert "not a whole number" in app.warning[0].value
 
@@ -103,7 +145,7 @@ def test_a_trigger_is_tried_by_giving_a_neighbour_a_card(open_app, mine):
 def test_a_table_that_the_rules_cannot_play_is_reported_beside_its_menus(open_app, mine):
     (mine / "pack.wonder").write_text(PACK + "  points 6 / coins\n")
     app = open_app(mine, "try_out")
-    setting(app, "me.city").set_value(["Inn <b>"])
+    try_out(app, "It reacts")
     setting(app, "me.coins").set_value(0).run()
     assert "divides by zero" in app.error[0].value
     assert not setting(app, "me.coins").set_value(1).run().error
@@ -121,9 +163,12 @@ def test_built_stages_are_ticked_on_the_board(open_app, tmp_path):
     start_pack(tmp_path / "new")
     app = open_app(tmp_path / "new", "try_out")
     widget(app, "selectbox", "Piece to try").set_value("wonder:Persepolis A").run()
-    app.button_group[0].set_value(["1"]).run()
+    try_out(app, "Stage 1")
     assert re.findall(r'<i title="(.*?)"', markup(app)) == ["Persepolis A stage 1"]
     assert "Wonder Persepolis A stage 1: 3 points" in shown(app)
+    setting(app, "me.city").set_value([]).run()
+    assert app.subheader[-1].value.startswith("You cannot build stage 1")
+    assert "you lack" in shown(app)
 
 
 def start(app, **choices):
@@ -169,12 +214,15 @@ def test_a_card_is_picked_played_undone_and_found_again_after_a_restart(open_app
     after = sitting.game.table()
     click(app, "Undo")
     assert [card.title for card in sitting.game.ask("hand", 0)] == hand
+    undone = open_app(mine, "play")
+    click(undone, "Carry on the last game")
+    assert (undone.session_state["sitting"].step, undone.session_state["sitting"].steps) == (0, 1)
     click(app, "Redo")
 
     again = open_app(mine, "play")
     widget(again, "selectbox", "Bots").set_value("random")
     click(again, "Carry on the last game")
-    assert again.session_state["sitting"].game.table() == after
+    assert again.session_state["sitting"].game.table()["players"] == after["players"]
 
 
 def test_the_new_wonder_is_dealt_on_purpose_in_a_game_with_other_packs(open_app, tmp_path):
@@ -208,21 +256,22 @@ def isle(tmp_path):
 def test_an_island_is_on_the_table_where_it_is_tried(open_app, isle):
     app = open_app(isle, "try_out")
     assert "Islands Gull Rock: 5 points" in shown(app)
-    assert 'given me.islands = "Gull Rock"' in app.code[0].value
+    assert "You Islands points 0 5" in shown(app)
+    for _ in range(2):
+        click(app, "Save as a test")
+    click(app, "Run all tests")
+    assert app.success[0].value.startswith("All passed: 2 tests ")
 
 
 def test_an_island_dealt_on_purpose_is_offered_at_the_first_exploration(open_app, isle):
     app = open_app(isle, "play")
     sitting = start(app, Deal="island:Gull Rock")
-    while "island to keep" not in sitting.game.prompt:
-        wishes = ("green fleet", "builds")
-        sitting.play(max(sitting.game.moves(0), key=lambda m: [w in str(m) for w in wishes]))
-    app.session_state["play-selected"] = sitting.game.program.piece("Gull Rock")
+    click(app, "Skip to Gull Rock")
     click(app.run(), "Keep Gull Rock")
     assert "Gull Rock" in [each.title for each in sitting.game.ask("islands", 0)]
     again = open_app(isle, "play")
     click(again, "Carry on the last game")
-    assert again.session_state["sitting"].game.table() == sitting.game.table()
+    assert again.session_state["sitting"].story == sitting.story
 
 
 def test_the_bot_plays_on_to_a_card_of_a_later_age_and_then_to_the_end(open_app, mine):

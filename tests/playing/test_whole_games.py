@@ -1,4 +1,4 @@
-"""Explanations, rehearsals and sittings, held against real games of the built-in packs."""
+"""Explanations, trials and sittings, held against real games of the built-in packs."""
 
 import random
 from functools import cache
@@ -11,8 +11,9 @@ from wondersmith.dsl.engine.scenarios import run_scenario
 from wondersmith.dsl.loader import inspect
 from wondersmith.editor.playing.holdings import holdings
 from wondersmith.editor.playing.human_game import Sitting, seed_that_deals
-from wondersmith.editor.playing.table_setup import Arrangement, spots
-from wondersmith.editor.playing.trial_turn import Rehearsal
+from wondersmith.editor.playing.saved_tests import as_test
+from wondersmith.editor.playing.table_setup import TableSetup, spots
+from wondersmith.editor.playing.trial_turn import Plan, TrialTurn
 
 GAMES = [("base", 4), ("base-2e armada", 3), ("free-city", 2), ("dice", 3)]
 
@@ -46,19 +47,16 @@ def test_an_explanation_accounts_for_every_move_and_every_point(packs, players):
 
 
 @pytest.mark.parametrize(("packs", "players"), GAMES)
-def test_any_rehearsal_saves_as_a_test_that_passes(packs, players):
+def test_any_trial_saves_as_a_test_that_passes(packs, players):
     program, chance, tests = program_of(packs), random.Random(2), []
     for game in positions(packs, players, seed=2):
         everywhere = (spot for seat in (None, *range(game.seats)) for spot in spots(program, seat))
         values = {spot: game.ask(spot.variable.name, *spot.keys) for spot in everywhere}
-        rehearsal = Rehearsal(Arrangement(program, players, values))
-        prospects = explain(rehearsal.game, 0).prospects
+        trial = TrialTurn(Plan(TableSetup(program, players, values)))
         for _ in range(chance.choice([0, 1, 30, 30])):
-            if not rehearsal.game.over:
-                rehearsal.play(chance.choice(rehearsal.game.moves()))
-        tests.append(
-            rehearsal.scenario(f"{len(tests)}", prospects[0].subject if prospects else None)
-        )
+            if not trial.game.over:
+                trial.play(chance.choice(trial.game.moves()))
+        tests.append(as_test(trial, f"{len(tests)}", None))
     file = Path("saved.wonder")
     text = f'pack "Saved"\n  uses: {", ".join(packs.split())}\n\n' + "\n".join(tests)
     saved = inspect([file], {file: text})
@@ -100,8 +98,8 @@ def test_with_the_free_city_the_person_also_decides_for_it_and_a_record_keeps_ea
         sitting.play(sitting.suggestion())
         tables.append(sitting.game.table())
     assert seats == {0, 2}
-    again, changed = Sitting.resumed(sitting.record().encode(), Path("game.json"), "random")
-    assert (changed, again.steps) == ([], sitting.steps)
+    again, replay = Sitting.resumed(sitting.record().encode(), Path("game.json"), "random")
+    assert (replay.changed, again.steps) == ([], sitting.steps)
     for step, table in enumerate(tables):
         again.go_to(step)
         assert again.game.table() == table

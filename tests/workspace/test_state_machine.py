@@ -5,6 +5,7 @@ doubled or put under another piece shows. The game is a toy, which is quick to c
 """
 
 import json
+import os
 import shutil
 import tempfile
 from copy import deepcopy
@@ -14,7 +15,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
@@ -27,6 +28,7 @@ from wondersmith.editor.workspace.project import Project, own_texts
 HEAD = """pack "Toy"
   players: 2..4
   setup: begin
+  resume: begin
 
 phase begin
   say "Nothing happens."
@@ -34,7 +36,7 @@ phase begin
 kind tree
   height: number = 0
   girth: number = 0
-  shades: list of tree"""
+  shades: list of tree = nothing"""
 FILES = ("a.wonder", "b.wonder")
 #: The first pieces, of which 2 names 0 from the other file. Neither of those is ever removed.
 FIRST = {0: FILES[0], 1: FILES[0], 2: FILES[1], 3: FILES[1]}
@@ -279,7 +281,9 @@ TestWorkspace.settings = settings(
     derandomize=True,
     deadline=None,
     database=None,
-    max_examples=int(__import__("os").environ.get("EXAMPLES", 15)),
+    phases=[Phase.generate],  # Shrinking would take minutes.
+    report_multiple_bugs=False,
+    max_examples=int(os.environ.get("WORKSPACE_RUNS", 15)),
     stateful_step_count=30,
     suppress_health_check=list(HealthCheck),
 )

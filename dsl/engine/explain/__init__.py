@@ -64,17 +64,14 @@ def explain(game: Game, seat: int) -> Explanation:
     """Why `seat` can or cannot make each move now, and where its points come from."""
     if seat not in range(game.seats):
         raise fault("seat", f"There is no seat {seat}: they go from 0 to {game.seats - 1}.")
-    machine, asked = game._machine, seat in game.waiting
-    with machine.guarded():
-        probe = Probe(machine, game._state, seat)
-        prospects = moves.prospects(probe, game.moves(seat)) if asked else []
-        return Explanation(seat, prospects, points.sources(machine, game._scored, seat))
+    with game._machine.guarded():
+        sources = points.sources(game._machine, game._scored, seat)
+    return Explanation(seat, prospects(game, seat), sources)
 
 
-def one_turn(table: Game) -> Game:
-    """A table that was not resumed, begun as a test begins it: it is over when its turn is."""
-    machine, state = table._machine, table._origin.copy()
-    state.journal = ()
-    with machine.guarded():
-        machine.flow.begin_turn(state)
-    return table._fork(state)
+def prospects(game: Game, seat: int) -> list[Prospect]:
+    """Only the moves of `explain`."""
+    if seat not in game.waiting:
+        return []
+    with game._machine.guarded():
+        return moves.prospects(Probe(game._machine, game._state, seat), game.moves(seat))

@@ -4,18 +4,33 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from wondersmith.dsl.engine.machine import Machine
 from wondersmith.dsl.engine.runtime.amendments import Contribution
 from wondersmith.dsl.engine.runtime.state import State
-from wondersmith.dsl.errors import Place, WondersmithError
+from wondersmith.dsl.errors import Place, WondersmithError, listing
 from wondersmith.dsl.program import plain
 from wondersmith.dsl.program.behaviour import Parameter, Rule
-from wondersmith.dsl.program.code import Answer, Ask, Const, Expr, Local, Op, Read
-from wondersmith.dsl.program.pieces import Pack
+from wondersmith.dsl.program.code import (
+    Answer,
+    Ask,
+    Const,
+    Each,
+    Expr,
+    Gather,
+    If,
+    Let,
+    Local,
+    Op,
+    Read,
+    Statement,
+    walk,
+)
+from wondersmith.dsl.program.inspection import all_lines
+from wondersmith.dsl.program.pieces import Pack, Piece
 from wondersmith.dsl.program.types import NUMBER, PLAYER, TEXT, TRUTH
-from wondersmith.dsl.text import english
+from wondersmith.dsl.text import english, wording
 from wondersmith.dsl.text.phrases import phrase
 
 Bindings = Mapping[Local, Any]
@@ -44,6 +59,15 @@ class Fact:
         return {"text": self.text} | where
 
 
+class Answered(NamedTuple):
+    """The line that gives a rule's answer."""
+
+    line: Answer
+    bindings: Bindings
+    #: The `if` that leads to it, if any.
+    guard: If | None
+
+
 class Probe:
     """Questions about one state, answered in words for the player at `seat`."""
 
@@ -68,7 +92,8 @@ class Probe:
         """The piece that amends a rule, with its owner if that is another player; or the pack."""
         piece, owner = contribution.piece, contribution.me
         if piece is None:
-            return f"a rule of {contribution.amendment.change.pack.name}"
+            pack = contribution.amendment.change.pack
+            return f"one of the rules of {english.capitalised(pack.name)}"
         if owner in (None, self.seat):
             return piece.title
         return f"{english.possessive(self.label(owner))} {piece.title}"
@@ -96,17 +121,100 @@ class Probe:
                 yield Fact(self._stated(condition, bindings, holds), place)
 
     def _why_answered(self, question: Ask, bindings: Bindings, holds: bool) -> Iterator[Fact]:
-        values = [self.value(each, bindings) for each in question.arguments]
-        if changes := self.contributions(question.rule, *values):
+        rule, values = question.rule, [self.value(each, bindings) for each in question.arguments]
+        if changes := self.contributions(rule, *values):
             verb = "allows" if holds else "forbids"
             yield Fact(f"{self.cause(changes[-1])} {verb} it", changes[-1].amendment.change.place)
-        elif body := sole_answer(question.rule):
-            inner = dict(zip(question.rule.locals, values, strict=True))
+            return
+        body = sole_answer(rule)
+        # Such a rule is only there to be amended, so its own line explains nothing.
+        is_switch = not any(isinstance(node, Ask | Read) for node in walk(rule.body))
+        if rule.says and (is_switch or not body):
+            text = self._stated(question, bindings, holds)
+            if not holds and (enabler := self._enabler(rule, values)):
+                text += f" without “{enabler}”"
+            yield Fact(text, rule.place)
+        elif body:
+            inner = dict(zip(rule.locals, values, strict=True))
             yield from self.why(body.value, inner, body.place)
         else:
-            shown = ", ".join(self._shown(each, bindings) for each in question.arguments)
-            text = f"{question.rule.name}({shown}) is {plain.describe(holds)}"
-            yield Fact(text, question.rule.place)
+            shown = ", ".join(self.shown(each, bindings) for each in question.arguments)
+            yield Fact(f"{rule.name}({shown}) is {plain.describe(holds)}", rule.place)
+
+    def _enabler(self, rule: Rule, values: list[Any]) -> str:
+        """The words of the first effect of any piece that would make a rule hold."""
+        for piece in self.machine.program.everything:
+            for change in (each.change for each in piece.effects.amendments if each.rule is rule):
+                if self.machine.link(change)(self.state, False, self.seat, piece, *values):
+                    return sentence_at(piece, change.place)
+        return ""
+
+    def answered(self, question: Ask, bindings: Bindings) -> Answered | None:
+        """None if the answer is found in a loop."""
+        values = [self.value(each, bindings) for each in question.arguments]
+        known = dict(zip(question.rule.locals, values, strict=True))
+        waiting: list[tuple[Statement, If | None]] = [(line, None) for line in question.rule.body]
+        while waiting:
+            line, guard = waiting.pop(0)
+            if isinstance(line, Answer):
+                return Answered(line, known, guard)
+            if isinstance(line, Let):
+                known[line.local] = self.value(line.value, known)
+            elif isinstance(line, If):
+                branch = line.then if self.value(line.condition, known) else line.otherwise
+                waiting[:0] = [(each, line) for each in branch]
+            else:
+                break
+        return None
+
+    def why_empty(self, items: Expr, bindings: Bindings) -> Iterator[Fact]:
+        """What has ruled out the items of a list. Nothing, if there are simply none left."""
+        if not isinstance(items, Ask):
+            return
+        values = [self.value(each, bindings) for each in items.arguments]
+        if changes := self.contributions(items.rule, *values):
+            yield Fact(f"{self.cause(changes[-1])} forbids it", changes[-1].amendment.change.place)
+        elif found := self.answered(items, bindings):
+            if found.guard and isinstance(found.line.value, Const):
+                # A condition's last part is its point; the earlier ones say when it applies.
+                yield from [*self.why(found.guard.condition, found.bindings, found.guard.place)][
+                    -1:
+                ]
+            elif isinstance(found.line.value, Gather):
+                for test, known in self._tests(found.line.value, found.bindings):
+                    yield from self.why(test, known, found.line.place)
+            else:
+                yield from self.why_empty(found.line.value, found.bindings)
+
+    def _tests(
+        self, gather: Gather, bindings: Bindings, at: int = 0
+    ) -> Iterator[tuple[Expr, Bindings]]:
+        """The condition that turns each item of a list comprehension away."""
+        for loop in gather.loops[at : at + 1]:
+            for item in self.value(loop.source, bindings):
+                known = {**bindings, loop.local: item}
+                if not loop.condition or self.value(loop.condition, known):
+                    yield from self._tests(gather, known, at + 1)
+                elif item is not None:
+                    yield loop.condition, known
+
+    def left_out(self, items: Expr, bindings: Bindings) -> Iterator[tuple[Any, list[Fact]]]:
+        """The pieces that a rule drops from all of a kind, each with the reason."""
+        found = self.answered(items, bindings) if isinstance(items, Ask) else None
+        match found and found.line.value:
+            case Gather(item=item, loops=(Each(source=Op(name="every")) as loop,)) as gather:
+                assert found
+                kept = self.value(items, bindings)
+                for test, known in self._tests(gather, found.bindings):
+                    if item is loop.local and known[item] not in kept:
+                        yield known[item], [*self.why(test, known, found.line.place)]
+
+    def called(self, question: Ask | Read, bindings: Bindings) -> str:
+        """What a figure is: in its rule's words, or else by its name."""
+        if isinstance(question, Ask) and question.rule.says:
+            return english.agree(phrase(self._known(question, bindings)))
+        asked = question.rule if isinstance(question, Ask) else question.variable
+        return asked.name.replace("_", " ")
 
     def _stated(self, condition: Expr, bindings: Bindings, holds: bool) -> str:
         known = self._known(condition, bindings)
@@ -114,7 +222,7 @@ class Probe:
             case Local(name=name), _:
                 return f"{name.replace('_', ' ')}: {plain.describe(holds)}"
             case Op(name="truth", arguments=(inner,)), Op(arguments=(said,)):
-                return f"{phrase(said)}: {self._shown(inner, bindings)}"
+                return f"{phrase(said)}: {self.shown(inner, bindings)}"
             case Op(name="holds" | "holds_any", arguments=(pile, sought)), Op(arguments=(said, _)):
                 held, wanted = self.value(pile, bindings), self.value(sought, bindings)
                 wanted = wanted if isinstance(wanted, tuple) else (wanted,)
@@ -124,11 +232,11 @@ class Probe:
         text = phrase(known if holds else Op(TRUTH, "not", (known,)))
         if isinstance(condition, Op) and condition.name in _COMPARISONS:
             sides = [each for each in condition.arguments if not isinstance(each, Const | Local)]
-            if figures := [self._shown(each, bindings) for each in sides if each.type is NUMBER]:
+            if figures := [self.shown(each, bindings) for each in sides if each.type is NUMBER]:
                 text += f" ({' against '.join(figures)})"
         return english.agree(text)
 
-    def _shown(self, node: Expr, bindings: Bindings) -> str:
+    def shown(self, node: Expr, bindings: Bindings) -> str:
         value = self.value(node, bindings)
         if node.type.element is PLAYER:
             value = self.machine.teller.label(self.state, value)
@@ -140,7 +248,7 @@ class Probe:
             case Local() if node in bindings and node.type is PLAYER:
                 if bindings[node] == self.seat:
                     return Local(PLAYER, "me")
-                return Const(TEXT, self._shown(node, bindings))
+                return Const(TEXT, self.shown(node, bindings))
             case Local() if node in bindings:
                 return Const(node.type, bindings[node])
             case Op() | Ask():
@@ -156,6 +264,13 @@ class Probe:
             return self.value(node, bindings)
         except WondersmithError:
             return None
+
+
+def sentence_at(piece: Piece | None, place: Place) -> str:
+    """What a piece's face says at one of its lines, to stand inside another sentence."""
+    lines = all_lines(piece.effects.printed) if piece else ()
+    said = [wording.sentence(each).rstrip(".") for each in lines if each.line.place == place]
+    return listing(text[:1].lower() + text[1:] for text in said)
 
 
 def sole_answer(rule: Rule) -> Answer | None:

@@ -14,9 +14,10 @@ from wondersmith.dsl.errors import Place, listing
 from wondersmith.dsl.program import plain
 from wondersmith.dsl.program.bags import EMPTY, Bag, merge
 from wondersmith.dsl.program.behaviour import Action, Requirement
-from wondersmith.dsl.program.code import Ask, Const, Expr, Op
+from wondersmith.dsl.program.code import Ask, Const, Expr, Local, Op, walk
 from wondersmith.dsl.program.pieces import Piece, in_order
 from wondersmith.dsl.program.types import PLAYER
+from wondersmith.dsl.text.english import agree
 
 # The two pretended sellers of `_shortfall`.
 _SOMEBODY, _NOBODY = None, 0
@@ -40,6 +41,14 @@ class Prospect:
     lacking: Bag = EMPTY
     #: It was ruled out before any price was asked.
     forbidden: bool = False
+    #: How far the cheapest way to pay is beyond the seat's budget.
+    short: int = 0
+    #: What makes up the price, if several things do.
+    breakdown: str = ""
+    #: The move in its action's words, with the subject as "it": "eats it with salt".
+    says: str = ""
+    #: All that it picks, as far as it gets.
+    picks: tuple[Any, ...] = ()
 
     @property
     def title(self) -> str:
@@ -77,27 +86,32 @@ def prospects(probe: Probe, legal: list[Move]) -> list[Prospect]:
 
 def _trails(
     probe: Probe, requirements: list[Requirement], bindings: Bindings
-) -> Iterator[tuple[Bindings, Requirement | None]]:
-    """Each combination of picks, as far as it gets, with the line that stops it."""
+) -> Iterator[tuple[Bindings, list[Fact]]]:
+    """Each combination of picks, as far as it gets, with what stops it."""
     for at, each in enumerate(requirements):
         if each.picked:
             options = dict.fromkeys(probe.value(each.value, bindings))
             if not options:
-                yield bindings, each
+                yield bindings, _stopped(probe, each, bindings)
             for option in options:
                 yield from _trails(probe, requirements[at + 1 :], {**bindings, each.picked: option})
+            for option, facts in probe.left_out(each.value, bindings):
+                yield (
+                    {**bindings, each.picked: option},
+                    facts or [Fact("it is not allowed now", each.place)],
+                )
             return
         if each.word == "needs" and not probe.value(each.value, bindings):
-            yield bindings, each
+            yield bindings, _stopped(probe, each, bindings)
             return
-    yield bindings, None
+    yield bindings, []
 
 
 def _prospect(
     probe: Probe,
     action: Action,
     bindings: Bindings,
-    stop: Requirement | None,
+    stop: list[Fact],
     legal: dict[tuple[Any, ...], list[Move]],
 ) -> Prospect:
     picked = {pick: bindings[pick] for pick in action.picks if bindings.get(pick) is not None}
@@ -108,8 +122,9 @@ def _prospect(
         if pick is not first
     }
     prospect = Prospect(action.name, picked[first] if first else None, details)
+    prospect.says, prospect.picks = _says(probe, action, bindings, first), (*picked.values(),)
     if stop:
-        prospect.facts, prospect.forbidden = _stopped(probe, stop, bindings), True
+        prospect.facts, prospect.forbidden = stop, True
         return prospect
     prospect.moves = legal.get((action, *(bindings[pick] for pick in action.picks)), [])
     prospect.ways = [_way(probe, move.payment) for move in prospect.moves if move.payment.purchases]
@@ -118,12 +133,56 @@ def _prospect(
         cost = cost.plus(probe.value(price.value, bindings))
         prospect.facts += _reductions(probe, price.value, bindings, price.place)
     if cost:
+        prospect.breakdown = _breakdown(probe, action, bindings)
         prospect.facts += _price(probe, cost, prospect)
     for each in filter(action.reads_payment, () if prospect.moves else action.requirements):
         prospect.facts.append(Fact(f"its payment {each.place.source.strip()}", each.place))
     if not prospect.moves and action.last_resort and probe.value(action.last_resort, bindings):
         prospect.facts.append(Fact("it is offered only when nothing else is", action.place))
     return prospect
+
+
+def _says(probe: Probe, action: Action, bindings: Bindings, subject: Local | None) -> str:
+    unknown = [each for each in (*action.picks, action.payment) if each not in bindings]
+
+    def is_known(node: Expr) -> bool:
+        return not any(each in unknown for each in walk(node))
+
+    text, parts = "", list(action.says)
+    while parts:
+        part = parts.pop(0)
+        match part:
+            case Op(name="format"):
+                parts[:0] = part.arguments
+            case Op(name="if", arguments=(test, then, _)):
+                parts[:0] = [then] if is_known(test) and probe.attempt(test, bindings) else []
+            case Local() if part is subject and not text.endswith("the "):
+                text += "it"
+            case Local() if not is_known(part):
+                text += "" if text.endswith("the ") else part.type.in_words()
+            case _ if is_known(part) and probe.attempt(part, bindings) is not None:
+                text += probe.shown(part, bindings)
+    return agree(" ".join(text.split())) or f"chooses to {action.name.replace('_', ' ')}"
+
+
+def _breakdown(probe: Probe, action: Action, bindings: Bindings) -> str:
+    terms = []
+    waiting = [each.value for each in action.requirements if each.word == "costs"]
+    while waiting:
+        match waiting.pop(0):
+            case Op(name="if", arguments=(test, then, otherwise)):
+                waiting.insert(0, then if probe.value(test, bindings) else otherwise)
+            case (
+                Op(name="+" | "bag_plus", arguments=parts)
+                | Op(name="bag_times", arguments=(Const(), *parts))
+            ):
+                waiting[:0] = parts
+            case term:
+                terms += [term] if isinstance(term, Ask) or probe.value(term, bindings) else []
+    if len(terms) < 2 or not all(isinstance(term, Ask) for term in terms):
+        return ""
+    asked = (term for term in terms if isinstance(term, Ask))
+    return listing(f"{probe.shown(t, bindings)} for {probe.called(t, bindings)}" for t in asked)
 
 
 def _detail(name: str, value: Any) -> str:
@@ -153,7 +212,8 @@ def _telling(found: list[Prospect]) -> list[Prospect]:
 
 def _stopped(probe: Probe, stop: Requirement, bindings: Bindings) -> list[Fact]:
     if stop.picked:
-        return [Fact(f"there is no {stop.picked.name.replace('_', ' ')} to pick", stop.place)]
+        none_left = Fact(f"no {stop.picked.name.replace('_', ' ')} is left for it", stop.place)
+        return [*dict.fromkeys(probe.why_empty(stop.value, bindings))] or [none_left]
     facts = list(dict.fromkeys(probe.why(stop.value, bindings, stop.place)))
     return facts or [Fact(f"nothing allows it now: it {stop.place.source.strip()}", stop.place)]
 
@@ -176,7 +236,7 @@ def _reductions(probe: Probe, price: Expr, bindings: Bindings, place: Place) -> 
 
 
 def _price(probe: Probe, cost: Bag, prospect: Prospect) -> Iterator[Fact]:
-    """What a cost lacks and who sells that. The prospect's `lacking` is filled in on the way."""
+    """What a cost lacks and who sells that. The prospect's figures are filled in on the way."""
     affordable = [move.payment for move in prospect.moves]
     own, offers, exchanges = (probe.ask(n, probe.seat) for n in ("supply", "offers", "exchanges"))
     shortfall = _shortfall(cost, own, offers, exchanges)
@@ -192,7 +252,10 @@ def _price(probe: Probe, cost: Bag, prospect: Prospect) -> Iterator[Fact]:
     elif lacking:
         yield Fact(f"{needs}; you lack {_bag(lacking)}")
     else:
-        yield Fact(needs if set(cost.pieces()) <= money else f"{needs}; you lack nothing")
+        has_it = affordable and not set(cost.pieces()) <= money
+        yield Fact(f"{needs}; you lack nothing" if has_it else needs)
+    if prospect.breakdown:
+        yield Fact(f"that is {prospect.breakdown}")
     for unit in in_order({*lacking, *bought}):
         yield Fact(_sellers(probe, unit, offers))
     if affordable:
@@ -202,7 +265,8 @@ def _price(probe: Probe, cost: Bag, prospect: Prospect) -> Iterator[Fact]:
     elif not unsold:
         payments = solve(cost, own, offers, exchanges, by_units=True)
         least, budget = min(_due(probe, each) for each in payments), probe.ask("budget", probe.seat)
-        if least > budget:
+        prospect.short = max(0, least - budget)
+        if prospect.short:
             yield Fact(f"the cheapest way takes {least}, and you can pay only {budget}")
 
 

@@ -4,18 +4,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from wondersmith.dsl.engine.explain.facts import Fact, Probe
+from wondersmith.dsl.engine.explain.facts import Fact, Probe, sentence_at
 from wondersmith.dsl.engine.machine import Machine
 from wondersmith.dsl.engine.runtime.amendments import Contribution
 from wondersmith.dsl.engine.runtime.state import State
-from wondersmith.dsl.errors import Place, listing
+from wondersmith.dsl.errors import Place
 from wondersmith.dsl.program import code, plain
 from wondersmith.dsl.program.bags import Bag
 from wondersmith.dsl.program.behaviour import Rule, Variable
 from wondersmith.dsl.program.code import Ask, Local, Read
-from wondersmith.dsl.program.inspection import all_lines
 from wondersmith.dsl.program.pieces import Piece
-from wondersmith.dsl.text import wording
 
 
 @dataclass(frozen=True)
@@ -64,10 +62,10 @@ def _of_a_row(probe: Probe, row: str, step: Contribution, values: tuple[Any, ...
     bindings = dict(zip(change.locals, (step.before, step.me, step.piece, *values), strict=True))
     readings: dict[str, None] = {}
     facts: dict[Fact, None] = {}
-    for asked, keys, value in _read_by(probe, change, bindings):
-        readings[f"{asked.name.replace('_', ' ')}: {plain.describe(value)}"] = None
+    for asked, name, keys, value in _read_by(probe, change, bindings):
+        readings[f"{name}: {plain.describe(value)}"] = None
         inner = probe.contributions(asked, *keys) if isinstance(asked, Rule) else ()
-        facts |= dict.fromkeys(_step(probe, each) for each in inner if each.piece)
+        facts |= dict.fromkeys(told(probe, each) for each in inner if each.piece)
     if step.piece:
         text = ": ".join(filter(None, [probe.cause(step), _sentence(step)]))
     else:
@@ -77,7 +75,7 @@ def _of_a_row(probe: Probe, row: str, step: Contribution, values: tuple[Any, ...
 
 def _read_by(
     probe: Probe, rule: Rule, bindings: dict[Local, Any], within: tuple[Rule, ...] = ()
-) -> Iterator[tuple[Rule | Variable, list[Any], Any]]:
+) -> Iterator[tuple[Rule | Variable, str, list[Any], Any]]:
     """What a rule asks, with the answers. A list of alternatives is told by what it comes from."""
     for node in reversed(list(code.walk(rule.body))):
         if not isinstance(node, Ask | Read):
@@ -90,16 +88,18 @@ def _read_by(
         if (value := probe.attempt(node, bindings)) is None:
             continue
         values = [probe.value(key, bindings) for key in keys]
+        name = probe.called(node, bindings)
         if not isinstance(value, tuple):
-            yield asked, values, value
+            yield asked, name, values, value
         elif isinstance(asked, Rule) and asked not in within and Bag in map(type, value):
             inner = dict(zip(asked.locals, values, strict=True))
             yield from _read_by(probe, asked, inner, (*within, asked))
         else:
-            yield asked, values, tuple(each for each in value if each is not None)
+            yield asked, name, values, tuple(each for each in value if each is not None)
 
 
-def _step(probe: Probe, step: Contribution) -> Fact:
+def told(probe: Probe, step: Contribution) -> Fact:
+    """What one piece does to a rule's answer."""
     before, after = step.before, step.after
     if isinstance(after, Bag) and not before.choices and not after.choices:
         said = plain.describe(after.minus(before))
@@ -109,8 +109,4 @@ def _step(probe: Probe, step: Contribution) -> Fact:
 
 
 def _sentence(step: Contribution) -> str:
-    """What the piece's face says at the line that made this contribution."""
-    place = step.amendment.change.place
-    lines = all_lines(step.piece.effects.printed) if step.piece else ()
-    said = [wording.sentence(each).rstrip(".") for each in lines if each.line.place == place]
-    return listing(text[:1].lower() + text[1:] for text in said)
+    return sentence_at(step.piece, step.amendment.change.place)

@@ -10,11 +10,13 @@ from wondersmith.dsl.program.pieces import Piece
 from wondersmith.dsl.text import wording
 from wondersmith.editor.app import session, tabletop
 from wondersmith.editor.app.display import plain
+from wondersmith.editor.app.guard import guarded
 from wondersmith.editor.app.pages import play_start
-from wondersmith.editor.app.pages.try_table import seat_title
 from wondersmith.editor.playing import words
 from wondersmith.editor.playing.holdings import Holdings, holdings
 from wondersmith.editor.playing.human_game import YOU, Sitting
+from wondersmith.editor.playing.table_setup import seat_title
+from wondersmith.editor.workspace import catalogue
 
 #: The fewest and the most faces in a row.
 _NARROW, _WIDE = 7, 9
@@ -24,7 +26,9 @@ _BUTTONS = 16
 
 def show() -> None:
     tabletop.style()
-    sitting: Sitting | None = st.session_state.get("sitting")
+    sitting = None
+    with guarded():
+        sitting = play_start.current()
     if sitting is None:
         play_start.show()
         return
@@ -60,13 +64,13 @@ def _bar(sitting: Sitting) -> None:
                 key=f"play-{icon}",
                 icon=f":material/{icon}:",
                 disabled=not 0 <= wanted <= sitting.steps,
-                on_click=sitting.go_to,
-                args=[wanted],
+                on_click=_go_to,
+                args=[sitting, wanted],
             )
         st.download_button(
             "Save game", sitting.record, "game.json", "application/json", icon=":material/save:"
         )
-        st.button("New game", on_click=st.session_state.pop, args=["sitting", None])
+        st.button("New game", on_click=play_start.leave)
     if sitting.steps and (game.over or sitting.step < sitting.steps):
         st.session_state["play-step"] = sitting.step
         st.slider(
@@ -74,21 +78,28 @@ def _bar(sitting: Sitting) -> None:
             0,
             sitting.steps,
             key="play-step",
-            on_change=lambda: sitting.go_to(st.session_state["play-step"]),
+            on_change=lambda: _go_to(sitting, st.session_state["play-step"]),
         )
     now = session.project().saved().fingerprints()
     if any(now.get(name, then) != then for name, then in game.program.fingerprints().items()):
         st.info("The pack has changed since this game began. A new game will use the changes.")
+    if not game.over and (lines := sitting.announcements):
+        tabletop.show_story([" ".join(lines)], "announced")
+
+
+def _go_to(sitting: Sitting, step: int) -> None:
+    sitting.go_to(step)
+    play_start.keep(sitting)
 
 
 def _skipping(sitting: Sitting) -> None:
     """The bot takes the person's seat up to the promised piece; once that has come, to the end."""
     if sitting.game.over:
         return
-    awaited: Piece | None = st.session_state.get("play-awaited")
-    arrival: int | None = st.session_state.get("play-arrival")
+    awaited = catalogue.find(sitting.game.program, session.recall("awaited", ""))
+    arrival: int | None = session.recall("arrival")
     if arrival is None and _offers(sitting, awaited):
-        arrival = st.session_state["play-arrival"] = sitting.step
+        session.remember("arrival", arrival := sitting.step)
     if arrival is not None and sitting.step >= arrival:
         awaited = None
     label = plain(f"Skip to {awaited.title}") if awaited else "Skip to the end"
@@ -98,10 +109,10 @@ def _skipping(sitting: Sitting) -> None:
     start = sitting.step
     with st.spinner("Playing"):
         while not (sitting.game.over or _offers(sitting, awaited)):
-            sitting.play(sitting.suggestion())
+            sitting.play(sitting.towards(awaited) if awaited else sitting.suggestion())
     if awaited and sitting.game.over:
         sitting.go_to(start)
-        st.session_state["play-awaited"] = None
+        session.remember("awaited", "")
         session.notify(f"The bot never came to {awaited.title}, so the game is where you left it.")
     st.session_state["play-selected"] = awaited
     play_start.keep(sitting)
@@ -114,7 +125,7 @@ def _offers(sitting: Sitting, piece: Piece | None) -> bool:
 
 
 def _result(sitting: Sitting) -> None:
-    sheet, points = st.columns(2, gap="large")
+    sheet, points = st.columns([max(sitting.game.seats, 3), 3], gap="large")
     with sheet:
         st.markdown("##### Score sheet")
         tabletop.show_score_sheet(sitting.game, YOU)
@@ -127,49 +138,49 @@ def _result(sitting: Sitting) -> None:
 def _decision(sitting: Sitting) -> None:
     """The moves stand beside the pieces that they play, or else beside one's board."""
     game, seat = sitting.game, sitting.seat
-    middle, own = holdings(game, None, YOU).keyed, _holdings(game, seat)
+    middle, own = holdings(game, None, YOU), _holdings(game, seat)
     by_piece = explain(game, seat).by_piece()
-    # A piece without a move has no face here: it may lie in a pile that is hidden.
+    # What is on the table already has its face there.
+    placed = {*middle.keyed, *middle.displayed, *game.in_play(seat)}
     faces = {
         piece: prospects
         for piece, prospects in by_piece.items()
-        if piece and not (piece.parent or piece in middle) and _moves_of(prospects)
+        if piece and not (piece.parent or piece in placed) and _moves_of(prospects)
     }
     table, choices = st.columns([3, 1], gap="medium")
     with table:
-        tabletop.show_holdings(game.program, Holdings(keyed=middle))
+        tabletop.show_holdings(game.program, Holdings(keyed=middle.keyed))
         selected = faces[_hand(sitting, faces)] if faces else []
         boards = [] if faces else own.boards[-1:]
-        others = (each for piece, group in by_piece.items() if piece not in faces for each in group)
-        moves, numbered = _moves_of([*selected, *others]), []
+        others = [each for piece, group in by_piece.items() if piece not in faces for each in group]
+        offered, numbered = [*selected, *others], []
+        moves = _moves_of(offered)
         for board in boards:
             picked = (each for move in moves for each in move.picks.values())
             numbered = tabletop.drawn_on(game.program, board, picked)
             st.html(tabletop.face(game.program, board, own, "fitted", numbered))
         if news := sitting.news:
             tabletop.show_story(news, "news", _names(game))
+        tabletop.show_holdings(game.program, Holdings(displayed=middle.displayed))
         _seats(sitting, shown=[*faces, *boards])
     with choices, st.container(key="moves"):
         whose = "" if seat == YOU else f"For {game.ask('label', seat)}: "
         st.markdown(f"**{plain(whose + game.prompt)}**")
         tabletop.show_holdings(game.program, Holdings(figures=own.figures))
-        _moves(sitting, moves, numbered)
+        _moves(sitting, offered, numbered)
         if barred := [each for each in selected if not each.moves]:
             tabletop.show_prospects(barred, places=False)
-        _why_not({piece: group for piece, group in by_piece.items() if piece in middle})
+        _why_not([each for each in others if not each.moves])
 
 
 def _moves_of(prospects: list[Prospect]) -> list[Move]:
     return [move for each in prospects for move in each.moves]
 
 
-def _why_not(by_piece: dict[Piece | None, list[Prospect]]) -> None:
-    barred = {p: own for p, own in by_piece.items() if p and not _moves_of(own)}
+def _why_not(barred: list[Prospect]) -> None:
     if barred:
         with st.expander("Why not the others?"):
-            for piece, prospects in barred.items():
-                st.markdown(f"**{plain(piece.title)}**")
-                tabletop.show_prospects(prospects, places=False)
+            tabletop.show_prospects(barred, places=False, named=True)
 
 
 def _holdings(game: Game, seat: int) -> Holdings:
@@ -204,25 +215,28 @@ def _hand(sitting: Sitting, faces: dict[Piece, list[Prospect]]) -> Piece:
     return selected
 
 
-def _moves(sitting: Sitting, moves: list[Move], numbered: list[Piece]) -> None:
+def _moves(sitting: Sitting, prospects: list[Prospect], numbered: list[Piece]) -> None:
     """`numbered` are the boxes that bear a number on the board, as the moves to them do."""
 
     def number(move: Move) -> int:
         return next((numbered.index(p) + 1 for p in move.picks.values() if p in numbered), 0)
 
+    prices = {move: each.breakdown for each in prospects for move in each.moves}
+    moves = [*prices]
     # Keyed by the step, so that a second click on a stale button does not make a second move.
     key = f"move-{sitting.step}"
     chosen = None
     if len(moves) > _BUTTONS:
         labels = [(f"{n}. " if (n := number(m)) else "") + words.imperative(m) for m in moves]
         at = st.selectbox("Move", range(len(moves)), format_func=labels.__getitem__, key=key)
+        st.caption(plain(f"{_what_it_gives(moves[at])} {prices[moves[at]]}"))
         chosen = moves[at] if st.button("Make this move", key=f"{key}-0", type="primary") else None
     else:
         for at, move in enumerate(moves):
             label = plain(words.imperative(move))
             if n := number(move):
                 label = f":primary-background[**{n}**] {label}"
-            if says := _what_it_gives(move):
+            for says in filter(None, [_what_it_gives(move), prices[move]]):
                 label += f"  \n:small[:gray[{plain(says)}]]"
             chosen = move if st.button(label, key=f"{key}-{at}", width="stretch") else chosen
     if st.button("Let the bot choose", key=f"bot-{key}", type="tertiary", icon=":material/casino:"):
@@ -249,7 +263,7 @@ def _seats(sitting: Sitting, shown: list[Piece]) -> None:
             for start in range(0, len(far), 3):
                 _row_of_seats(sitting, far[start : start + 3], [])
     middle = holdings(game, None, YOU)
-    middle.keyed = {}
+    middle.keyed, middle.displayed = {}, {}
     tabletop.show_holdings(game.program, middle)
 
 
@@ -260,6 +274,8 @@ def _row_of_seats(sitting: Sitting, seats: list[int], shown: list[Piece]) -> Non
         with column:
             label = game.ask("label", seat)
             st.markdown(f"**{seat_title(seat, game.seats)}** · {plain(label)}")
+            if note := words.allegiance(game, seat):
+                st.caption(plain(note))
             tabletop.show_holdings(
                 game.program, held.without(shown) if seat == sitting.seat else held
             )

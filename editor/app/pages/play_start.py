@@ -20,7 +20,7 @@ from wondersmith.editor.app.guard import guarded
 from wondersmith.editor.bots import training
 from wondersmith.editor.bots.players import BOTS
 from wondersmith.editor.playing.human_game import YOU, Sitting, can_be_dealt, seed_that_deals
-from wondersmith.editor.playing.table_setup import home_of
+from wondersmith.editor.playing.table_setup import hands, home_of
 from wondersmith.editor.workspace import catalogue
 
 _OPPONENTS = "strong"
@@ -51,23 +51,45 @@ def _last_game() -> Path | None:
 
 
 def keep(sitting: Sitting) -> None:
-    """So that the game outlives a reload. A folder that cannot be written must not stop play."""
+    """For the tab's next reload, and as the pack's last game. A failure must not stop play."""
+    record = sitting.record(_record_file().parent)
+    session.remember("game", record)
     if path := _last_game():
         with suppress(OSError):
-            write_atomically(path, sitting.record(path.parent))
+            write_atomically(path, record)
+
+
+def current() -> Sitting | None:
+    """The tab's game, which is played up to where it was after a reload."""
+    if "sitting" not in st.session_state and (record := session.recall("game")):
+        session.remember("game", None)  # One that no longer opens is reported once.
+        resumed, _ = Sitting.resumed(record.encode(), _record_file(), _bot())
+        st.session_state["sitting"] = resumed
+        session.remember("game", record)
+    sitting: Sitting | None = st.session_state.get("sitting")
+    return sitting
+
+
+def leave() -> None:
+    st.session_state.pop("sitting", None)
+    session.remember("game", None)
+
+
+def _record_file() -> Path:
+    return _last_game() or session.home().folder / "game.json"
 
 
 def _program() -> Program | None:
     project = session.project()
     titles = {project.reference: project.name} | {name: name for name in built_in_names()}
+    st.session_state.setdefault(session.kept("play-packs"), [project.reference])
     packs = st.multiselect(
         "Packs",
         titles,
-        [project.reference],
+        None,
         titles.__getitem__,
-        key="play-packs",
+        key=session.kept("play-packs"),
         help="Each brings the packs that it uses.",
-        persist_state="session",
     )
     if not packs:
         st.info("Choose at least one pack.")
@@ -89,17 +111,9 @@ def _new_game() -> None:
         return
     show_stand_ins(program.pieces)
     with st.container(horizontal=True):
-        players = st.selectbox(
-            "Players", program.playable_counts, key="play-players", persist_state="session"
-        )
-        st.selectbox(
-            "Bots",
-            BOTS,
-            BOTS.index(_OPPONENTS),
-            key="play-bot",
-            help=_ABOUT_BOTS,
-            persist_state="session",
-        )
+        players = st.selectbox("Players", program.playable_counts, key=session.kept("play-players"))
+        st.session_state.setdefault(session.kept("play-bot"), _OPPONENTS)
+        st.selectbox("Bots", BOTS, key=session.kept("play-bot"), help=_ABOUT_BOTS)
         seed = st.number_input(
             "Seed",
             0,
@@ -135,15 +149,14 @@ def _deal(program: Program, players: int, seed: int, piece: Piece | None) -> Non
         # What such a pile is dealt depends on how the game goes, so no seed can promise it.
         table = Game(program, players, seed).table()
         table["players"][YOU].setdefault(home.name, []).append(piece.title)
-        game, awaited = Game.from_table(program, table, narrate=True), None
+        game = Game.from_table(program, table, narrate=True)
         session.notify(
             f"{piece.title} will be on offer when you first choose among {piece.kind.plural}."
         )
     else:
         seed = seed_that_deals(program, players, piece, seed) if piece else seed
         game = Game(program, players, seed, narrate=True)
-        awaited = piece if home and home.pile else None
-    _begin(Sitting(game, _bot()), awaited)
+    _begin(Sitting(game, _bot()), piece if home in hands(program) else None)
 
 
 def _offer_practice(program: Program) -> None:
@@ -158,7 +171,7 @@ def _offer_practice(program: Program) -> None:
 
 
 def _bot() -> str:
-    return str(st.session_state.get("play-bot", _OPPONENTS))
+    return str(st.session_state.get(session.kept("play-bot"), _OPPONENTS))
 
 
 def _saved_game() -> None:
@@ -171,13 +184,19 @@ def _saved_game() -> None:
 
 
 def _resume(record: bytes, file: Path) -> None:
-    sitting, changed = Sitting.resumed(record, file, _bot())
-    if changed:
-        session.notify(f"Changed since this game was played: {listing(changed)}.")
+    sitting, replay = Sitting.resumed(record, file, _bot())
+    if replay.parting:
+        session.notify(replay.parting.message)
+    elif replay.changed:
+        session.notify(f"Changed since this game was played: {listing(replay.changed)}.")
     _begin(sitting)
 
 
 def _begin(sitting: Sitting, awaited: Piece | None = None) -> None:
     """`awaited` is a piece that has been promised, and may take some turns to come."""
-    st.session_state.update({"sitting": sitting, "play-awaited": awaited, "play-arrival": None})
+    st.session_state["sitting"] = sitting
+    session.remember("awaited", catalogue.key_of(awaited) if awaited else "")
+    session.remember("arrival", None)
+    # The pack's last game gives way only at the first move.
+    session.remember("game", sitting.record(_record_file().parent))
     st.rerun()

@@ -1,30 +1,31 @@
-"""The Try page: one piece at a table of the designer's making, and the tests that come of it."""
+"""The Try page: one piece at a table that is set for it, and all that happens there."""
+
+from dataclasses import replace
 
 import streamlit as st
 
 from wondersmith.dsl.engine.explain import explain
-from wondersmith.dsl.engine.moves import Move
 from wondersmith.dsl.program.pieces import Piece
-from wondersmith.dsl.program.plain import describe
 from wondersmith.dsl.program.program import Program
-from wondersmith.dsl.text.english import agree
 from wondersmith.editor.app import session, tabletop
 from wondersmith.editor.app.display import plain, show_problems, show_stand_ins
 from wondersmith.editor.app.guard import guarded
-from wondersmith.editor.app.pages import try_table
-from wondersmith.editor.authoring import suite
+from wondersmith.editor.app.pages import try_tests
+from wondersmith.editor.app.pages.try_table import TableMenus
 from wondersmith.editor.playing import words
+from wondersmith.editor.playing.changes import changes
 from wondersmith.editor.playing.holdings import holdings
-from wondersmith.editor.playing.table_setup import home_of
-from wondersmith.editor.playing.trial_turn import Change, Rehearsal
+from wondersmith.editor.playing.situations import Situation, affordable, plan_for, situations
+from wondersmith.editor.playing.table_setup import seat_title
+from wondersmith.editor.playing.trial_turn import DECISIONS, TrialTurn
 from wondersmith.editor.workspace import catalogue
 
-_TESTS_FILE = "tests.wonder"
 _NO_MOVE = "Make no move"
-_IN_PLAY = "A piece that starts in play scores and reacts, but gives nothing for arriving."
-#: A turn is followed through so many decisions, and a list this long becomes a menu.
-_DECISIONS, _RADIO = 20, 7
-_GAMES = 2
+_NO_TABLE = (
+    "No table was found at which this happens. Set one below, or choose another number of players."
+)
+#: A list of moves that is longer becomes a menu.
+_RADIO = 7
 
 
 def show() -> None:
@@ -34,34 +35,37 @@ def show() -> None:
         show_problems(program.diagnostics)
         return
     setup, outcome = st.columns([2, 3], gap="large")
-    with setup:
-        st.subheader("Set a table")
-        left, right = st.columns([3, 1])
-        with left:
-            piece = _choose_piece(program)
-        players = right.selectbox(
-            "Players", program.playable_counts, key="try-players", persist_state="session"
-        )
-        show_stand_ins(filter(None, [piece]))
-        arrangement = try_table.arrange(program, players, piece)
-    with outcome, guarded():
-        rehearsal = Rehearsal(arrangement)
-        _rehearse(rehearsal, piece)
+    if catalogue.shelf(program):
         with setup:
-            st.subheader("Keep it as a test")
-            _offer_test(rehearsal, piece)
+            st.subheader("Set a table")
+            left, right = st.columns([3, 1])
+            with left:
+                piece = _choose_piece(program)
+            players = right.selectbox(
+                "Players", program.playable_counts, key=session.kept("try-players")
+            )
+            at, situation = _choose_situation(program, piece)
+            _show_caveats(piece)
+            plan, found = plan_for(program, players, situation)
+            if not found:
+                st.warning(_NO_TABLE)
+            menus = TableMenus(plan.table, f"{session.piece_id(piece)}/{at}")
+            plan = replace(plan, table=menus.show())
+        with outcome, guarded():
+            trial = TrialTurn(plan)
+            _show_trial(trial, piece, menus)
+            with setup:
+                try_tests.offer(trial, piece, situation)
     with setup:
-        _tests(program)
+        try_tests.show(program)
 
 
-def _choose_piece(program: Program) -> Piece | None:
-    pieces = {catalogue.key_of(p): p for p in catalogue.shelf(program) if home_of(program, p)}
-    if not pieces:
-        return None
+def _choose_piece(program: Program) -> Piece:
     chosen = session.chosen(program)
-    if chosen in pieces.values() and chosen:
-        st.session_state["try-piece"] = catalogue.key_of(chosen)
+    shelf = [*catalogue.shelf(program), *filter(None, [chosen])]
+    pieces = {catalogue.key_of(piece): piece for piece in shelf}
     labels = {key: catalogue.label_of(piece) for key, piece in pieces.items()}
+    st.session_state["try-piece"] = catalogue.key_of(chosen or shelf[0])
     key = st.selectbox(
         "Piece to try",
         pieces,
@@ -69,70 +73,76 @@ def _choose_piece(program: Program) -> Piece | None:
         key="try-piece",
         on_change=lambda: session.choose(pieces[st.session_state["try-piece"]]),
     )
+    session.choose(pieces[key])
     return pieces[key]
 
 
-def _rehearse(rehearsal: Rehearsal, piece: Piece | None) -> None:
-    program = rehearsal.game.program
-    prospects = rehearsal.prospects(piece) if piece else []
-    if piece and prospects:
-        picture, verdict = st.columns([1, 2.6], gap="medium")
-        picture.html(tabletop.face(program, piece))
-        with verdict:
-            first = prospects[0].action
-            can = any(each.moves for each in prospects if each.action == first)
-            st.subheader(plain(f"You {'can' if can else 'cannot'} {first.replace('_', ' ')} it"))
-            tabletop.show_prospects(prospects)
-            if not can and (lacking := prospects[0].lacking):
-                wish = rehearsal.arrangement, piece, lacking
-                st.button("Give me what I lack", on_click=try_table.provide, args=wish)
-        offered = [move for each in prospects for move in each.moves]
-        _decide(rehearsal, offered, look_first=not can)
-    else:
-        if piece:
-            st.html(tabletop.face(program, piece, holdings(rehearsal.before, 0, 0), "fitted small"))
-            st.caption(_IN_PLAY, text_alignment="center")
-        _decide(rehearsal, [], look_first=False)
-    if rehearsal.made:
+def _choose_situation(program: Program, piece: Piece) -> tuple[int, Situation]:
+    every = situations(program, piece)
+    if len(every) == 1:
+        return 0, every[0]
+    labels = [f"{at}. {each.title}" for at, each in enumerate(every, 1)]
+    key = session.kept(f"try-situation/{session.piece_id(piece)}")
+    at = labels.index(st.selectbox("What to try", labels, key=key))
+    return at, every[at]
+
+
+def _show_caveats(piece: Piece) -> None:
+    show_stand_ins([piece])
+    for part in piece.walk():
+        if part["text"] and not any(each.effects.lines for each in part.walk()):
+            message = f"{part.title} is not simulated: it has a text, but no effect that is played."
+            st.warning(plain(message), icon=":material/warning:")
+
+
+def _show_trial(trial: TrialTurn, piece: Piece, menus: TableMenus) -> None:
+    table = trial.table
+    picture, verdict = st.columns([1, 1 if piece.parts else 2.6], gap="medium")
+    with verdict:
+        _show_verdict(trial, piece, menus)
+        _decide(trial)
+    picture.html(tabletop.face(table.program, piece, holdings(trial.now, 0, 0), "fitted small"))
+    if trial.steps:
         st.markdown("##### What happens")
-        tabletop.show_story(rehearsal.game.story)
-        if changes := rehearsal.changes():
-            rows = (
-                [try_table.seat_title(c.seat, rehearsal.game.seats), c.title, *_cells(c)]
-                for c in changes
-            )
+        tabletop.show_story(trial.game.story)
+        rows = [
+            ["Table" if c.seat is None else seat_title(c.seat, table.seats), *c[1:4]]
+            for c in changes(table, trial.before, trial.now, piece)
+        ]
+        if rows:
             tabletop.show_grid(["Who", "What", "Before", "After"], rows)
+        else:
+            st.caption("Nothing changes at this table.")
     st.markdown("##### Where your points come from")
-    tabletop.show_points(explain(rehearsal.now, 0))
+    tabletop.show_points(explain(trial.now, 0))
 
 
-def _cells(change: Change) -> list[str]:
-    """Before and after. Of a pile, only what came and went."""
-    before, after = change.difference
-    if (before, after) == (change.before, change.after):
-        return [describe(before), describe(after)]
-    moved = (("with", after), ("without", before))
-    return [
-        agree(f"{len(change.before)} piece(s)"),
-        "; ".join(f"{word} {describe(pieces)}" for word, pieces in moved if pieces),
-    ]
+def _show_verdict(trial: TrialTurn, piece: Piece, menus: TableMenus) -> None:
+    wish, prospects = trial.plan.wish, trial.prospects()
+    if not (wish and prospects):
+        return
+    first = prospects[0]
+    can = any(each.moves for each in prospects if each.action == first.action)
+    who = seat_title(wish.seat, trial.table.seats)
+    what = words.offer(first, named=first.subject is not piece)
+    st.subheader(plain(f"{who} {'can' if can else 'cannot'} {what[:1].lower()}{what[1:]}"))
+    tabletop.show_prospects(prospects)
+    if not can and (better := affordable(trial.plan)):
+        st.button("Give me what I lack", on_click=menus.set_to, args=[better.table])
 
 
-def _decide(rehearsal: Rehearsal, offered: list[Move], *, look_first: bool) -> None:
-    """Ask for each decision of the turn. `offered` stands for seat 0's moves in the first."""
-    game = rehearsal.game
-    for step in range(_DECISIONS):
-        if game.over:
+def _decide(trial: TrialTurn) -> None:
+    """Ask for each decision, with the likeliest answer given."""
+    for step in range(DECISIONS):
+        if (game := trial.game).over:
             return
-        seat = game.waiting[0]
-        moves = offered if offered and not step and seat == 0 else game.moves(seat)
+        seat, (moves, usual) = game.waiting[0], trial.choices()
         options = {f"{at + 1}. {words.imperative(move)}": move for at, move in enumerate(moves)}
         labels = [*options, _NO_MOVE]
-        who = try_table.seat_title(seat, game.seats)
-        title = "Your move" if not step and seat == 0 else plain(f"{who}: {game.prompt}")
+        title = plain(f"{seat_title(seat, game.seats)}: {game.prompt}")
+        index = moves.index(usual) if usual else len(options)
         # Keyed by what is on offer, so that a choice is forgotten when the table changes it.
-        key = f"try-move-{step}-{'|'.join(labels)}"
-        index = len(options) if look_first and not step else 0
+        key = f"try-move-{step}-{index}-{'|'.join(labels)}"
         shown = {label: label.split(". ", 1)[-1] for label in labels}
         if len(labels) <= _RADIO:
             escaped = {label: plain(text) for label, text in shown.items()}
@@ -141,53 +151,4 @@ def _decide(rehearsal: Rehearsal, offered: list[Move], *, look_first: bool) -> N
             label = st.selectbox(title, labels, index, shown.__getitem__, key=key)
         if label == _NO_MOVE:
             return
-        rehearsal.play(options[label])
-
-
-def _offer_test(rehearsal: Rehearsal, piece: Piece | None) -> None:
-    project = session.project()
-    usual = rehearsal.title(piece)
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        name = st.text_input("Name of the test", placeholder=usual, key="try-name", max_chars=200)
-        store = project.store
-        barred = store.read_only or (store.single and store.path.suffix.lower() == ".json")
-        hint = "Tests are saved in a .wonder file of your own pack." if barred else None
-        save = st.button("Save as a test", type="primary", disabled=barred, help=hint)
-    name = rehearsal.unused_name(" ".join(name.split()) or usual)
-    text = rehearsal.scenario(name, piece)
-    with st.expander("The test as text"):
-        st.code(text, language=None, wrap_lines=True)
-    if save:
-        outcome = project.append(_TESTS_FILE, text, label=f"Added the test '{name}'")
-        st.session_state.pop("try-results", None)
-        session.report(outcome, f"Saved the test '{name}'")
-        st.rerun()
-
-
-def _tests(program: Program) -> None:
-    if st.button("Run all tests", icon=":material/checklist:"):
-        trials = suite.scenarios(program, [session.project().reference])
-        games, bar = suite.random_games(program, _GAMES), st.progress(0.0)
-        results = []
-        for done, run in enumerate((*trials, *games), 1):
-            results.append(run())
-            bar.progress(done / (len(trials) + len(games)))
-        bar.empty()
-        st.session_state["try-results"] = program, len(trials), results
-    tested, scenarios, results = st.session_state.get("try-results", (None, 0, []))
-    if tested is not program:
-        return
-    counted = agree(f"{scenarios} test(s) and {len(results) - scenarios} random game(s)")
-    failed = [result for result in results if not result.passed]
-    if not failed:
-        st.success(f"All passed: {counted}.", icon=":material/check_circle:")
-        return
-    st.markdown(f"**{len(failed)} failed**, of {counted}.")
-    for at, result in enumerate(suite.distinct_failures(results)):
-        with st.expander(plain(result.name), expanded=at < 3, icon=":material/cancel:"):
-            for failure in result.failures:
-                st.code(failure.place.source.strip(), language=None, wrap_lines=True)
-                show_problems([failure])
-            if result.story:
-                st.caption("What led there")
-                tabletop.show_story(result.story[-suite.EVENTS :])
+        trial.play(options[label])

@@ -73,7 +73,7 @@ def _redefinition(program: Program, scenario: Scenario) -> list[Diagnostic]:
     """No table brings out every effect, so a test may also hold its piece to what it said."""
     if not (piece := scenario.piece):
         return []
-    twins = (each for each in piece.namesakes or [piece] if each.title == piece.title)
+    twins = (each for each in program.everything if each.title == piece.title)
     changes = (differences(program, scenario.definition, definition(program, p)) for p in twins)
     gone, new = min(changes, key=lambda change: len(change[0]) + len(change[1]))
     said = [

@@ -44,7 +44,7 @@ def as_test(trial: TrialTurn, name: str, piece: Piece | None) -> str:
     lines += [f"then {fact}" for fact in _possibilities(trial)]
     lines += [f"when {step}" for step in trial.steps]
     lines += [f"then {fact}" for fact in _facts(table, trial.before, trial.now, piece)]
-    if piece:
+    if piece and not piece.members:
         lines += [f"piece: {_title(table, piece)}", *_definition(table.program, piece)]
     return "".join([f"test {quote(name)}\n", *(f"  {line}\n" for line in lines)])
 

@@ -9,6 +9,7 @@ from wondersmith.dsl.engine import staging
 from wondersmith.dsl.engine.game import Game
 from wondersmith.dsl.engine.tables import Vocabulary
 from wondersmith.dsl.program import definitions
+from wondersmith.dsl.program.bags import Bag
 from wondersmith.dsl.program.behaviour import Variable
 from wondersmith.dsl.program.code import Read
 from wondersmith.dsl.program.inspection import namesakes
@@ -206,6 +207,8 @@ class TableSetup:
     def argument(self, value: Any, type: Type) -> str:
         """`literal`, to stand among other values."""
         written = self.literal(value, type)
+        if isinstance(value, Bag) and value.choices:
+            return f"({written})"
         return f"[{written}]" if isinstance(value, tuple) and value else written
 
     @property

@@ -213,10 +213,11 @@ class Checker:
     def _spelling(self, node: tree.Command, scope: Scope) -> None:
         match node:
             case tree.Command(
-                value=tree.Name() as other,
+                value=tree.Name() | tree.Items() as value,
                 phrases=(tree.Phrase(preposition="for", value=tree.Name() as standard),),
-            ):
-                self.program.spellings[other.key] = standard.key
+            ) if all(isinstance(other, tree.Name) for other in tree.listed(value)):
+                others = (other.key for other in tree.listed(value) if isinstance(other, tree.Name))
+                self.program.spellings |= dict.fromkeys(others, standard.key)
             case _:
                 raise scope.fault("syntax", "This line is written: spelling OTHER for STANDARD.")
 

@@ -90,11 +90,11 @@ class Names:
             self._pieces[fold(name)][piece] = None
 
     def spellings(self, key: str) -> list[str]:
-        """`key` as written, then what it may stand for."""
+        """`key` as written, then with or without a final s, then what it may stand for."""
         if key not in self._spellings:
             stems = [key, key[:-1] if key.endswith("s") else f"{key}s"]
             known = self.program.spellings
-            self._spellings[key] = [s for stem in stems for s in (stem, known.get(stem)) if s]
+            self._spellings[key] = [*stems, *(known[stem] for stem in stems if stem in known)]
         return self._spellings[key]
 
     def exactly(self, sort: type[D] | tuple[type[D], ...], key: str, pack: Pack) -> list[D]:
@@ -156,7 +156,7 @@ class Names:
 
     def named_pieces(self, node: Text, scope: Scope, wanted: Type) -> list[Piece]:
         """The pieces that a name in quotation marks may mean, the likeliest first."""
-        for title in self.spellings(node.value.lower())[:2]:
+        for title in self.spellings(node.value.lower()):
             found = self.pieces(title, scope.pack, lambda kind: wanted.accepts(kind.type))
             if found:
                 self.mention(node, scope, *_namesakes(found))

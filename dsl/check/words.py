@@ -75,6 +75,9 @@ def _without_unit(typer: Typer, node: Node, unit: str, scope: Scope) -> Node:
         case tree.Measure() if unit in typer.names.spellings(node.unit.key):
             typer.names.mention(node.unit, scope, spelling=f"{unit}s")
             return node.count
+        case tree.Quantity() if unit and (other := typer.names.find(Effect, node.unit, scope)):
+            message = f"This word counts {unit}s. Did you mean '{other.name} {node.count}'?"
+            raise scope.fault("type", message, node.unit)
         case tree.Per() if unit:
             return replace(node, each=_without_unit(typer, node.each, unit, scope))
         case tree.Binary() if unit:

@@ -29,7 +29,7 @@ ON_TOP = {
     "faults": 'card "Altar"\n  age: 1\n  colour: blue\n  coins 3 3 3\ncard "Hut"\n  age: 9\n',
 }
 REACHING_DOWN = {
-    "a spelling": "spelling lumber for wood\n",
+    "a spelling": "spelling logs for wood\n",
     "a new field": "change kind card\n  weight: number = 2\n",
     "a wider group": 'resource "marble"\nchange resource "raw"\n  means: wood, stone, marble\n',
     "one of two namesakes": 'pack "Mine"\n  uses: base-2e\nremove wonder "Rhodos Day"\n',

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from wondersmith.dsl import limits
 from wondersmith.dsl.check import finishing
-from wondersmith.dsl.check.stages import check
+from wondersmith.dsl.check.incremental import check
 from wondersmith.dsl.engine.checks import apply_sweeps, run_checks
 from wondersmith.dsl.errors import Diagnostic, WondersmithError, fault
 from wondersmith.dsl.program.program import Program

@@ -31,6 +31,8 @@ class Names:
         self.program = program
         self._declared: dict[str, list[Declared]] = defaultdict(list)
         self._pieces: dict[str, dict[Piece, None]] = defaultdict(dict)
+        #: The words whose plural is not just their name and an s.
+        self._plurals: dict[str, list[Piece]] = defaultdict(list)
         self._found: dict[tuple[object, str, Pack], list[Any]] = {}
         self._spellings: dict[str, list[str]] = {}
         #: Names whose definitions were at fault. Their uses are not reported as well.
@@ -88,6 +90,10 @@ class Names:
     def declare_piece(self, piece: Piece) -> None:
         for name in filter(None, (piece.title, piece.name)):
             self._pieces[fold(name)][piece] = None
+
+    def declare_plural(self, word: Piece) -> None:
+        if word["plural"] and fold(word["plural"]) != fold(f"{word.name}s"):
+            self._plurals[fold(word["plural"])].append(word)
 
     def spellings(self, key: str) -> list[str]:
         """`key` as written, then with or without a final s, then what it may stand for."""
@@ -152,7 +158,8 @@ class Names:
         return found
 
     def words(self, key: str, scope: Scope) -> list[Piece]:
-        return self.pieces(key, scope.pack, attrgetter("word"))
+        by_plural = (w for w in self._plurals.get(fold(key), ()) if w.pack in scope.pack.sees)
+        return self.pieces(key, scope.pack, attrgetter("word")) or list(by_plural)
 
     def named_pieces(self, node: Text, scope: Scope, wanted: Type) -> list[Piece]:
         """The pieces that a name in quotation marks may mean, the likeliest first."""

@@ -61,9 +61,10 @@ class Pieces:
             piece.values += [field.type.empty for field in self.program.slots[len(piece.values) :]]
 
     def find_members(self, piece: Piece, scope: Scope) -> None:
-        """Groups are read first, since any other value may name one."""
+        """Groups and plurals are read first, since any other value may name one."""
         if piece.kind.word:
-            self._read_early(piece, ("means",), scope)
+            self._read_early(piece, ("means", "plural"), scope)
+            self.names.declare_plural(piece)
 
     def identify(self, piece: Piece, scope: Scope) -> None:
         """Read early the few fields by which other lines refer to a piece."""

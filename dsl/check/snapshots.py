@@ -108,7 +108,7 @@ def _has_kind(type: Type) -> bool:
     return _has_kind(type.item) if type.item else type.kind is not None
 
 
-def _subclasses(base: type) -> Iterator[type]:
+def _subclasses(base: type[object]) -> Iterator[type]:
     yield base
     for each in base.__subclasses__():
         yield from _subclasses(each)

@@ -81,4 +81,5 @@ def _restored(value: list[Any]) -> Any:
     return _CLASSES[name](*parts) if name else tuple(parts)
 
 
-_CLASSES = {each.__name__: each for each in (tree.Clause, *tree.Node.__subclasses__())}
+_STORED: list[type] = [tree.Clause, *tree.Node.__subclasses__()]
+_CLASSES = {each.__name__: each for each in _STORED}

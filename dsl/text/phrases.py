@@ -284,8 +284,8 @@ class Phrases:
             case ("count" | "bag_size", (items,)):
                 return f"the number of {self._plural(items)}"
             case ("if", (test, then, otherwise)):
-                first, second = self._operand(then), self._operand(otherwise)
-                return f"{first} if {self.condition(test)}, and otherwise {second}"
+                one, other = self._operand(then), self._operand(otherwise)
+                return f"{one} if {self.condition(test)}, and otherwise {other}"
             case ("ahead", (player, seats)):
                 return f"the player {self._operand(seats)} seat(s) after {self.value(player)}"
             case ("every", (kind,)):

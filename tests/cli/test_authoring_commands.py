@@ -83,7 +83,7 @@ def test_format_writes_standard_spellings_and_keeps_comments(run, write):
     assert run("format a.wonder --check").status == 1
     assert file.read_bytes() == before
     assert run("format a.wonder").status == 0
-    assert file.read_bytes() == b'card "Inn"  # mine\n  age: 2\n  colour: grey\n  coins 2\n'
+    assert file.read_bytes() == b'card "Inn"  # mine\r\n  age: 2\r\n  colour: grey\r\n  coins 2\r\n'
     assert run("format a.wonder --check").status == 0
 
 

@@ -67,7 +67,8 @@ def described(program):
     def contents(value):
         parts = {k: v for k, v in vars(value).items() if k not in ("serial", "slot", "machine")}
         if isinstance(value, Piece):
-            parts["values"] = {(f.name, str(f.type)): value.values[f.slot] for f in program.slots}
+            slots = sorted(program.slots, key=lambda f: (f.name, str(f.type)))
+            parts["values"] = {(f.name, str(f.type)): value.values[f.slot] for f in slots}
         if value is program:
             parts["slots"] = [(f.name, str(f.type)) for f in program.slots]
             parts["mentions"] = sorted(map(str, plain(list(program.mentions.values()))))

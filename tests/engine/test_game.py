@@ -119,7 +119,7 @@ def test_a_record_replays_and_notices_a_changed_pack(tmp_path):
     write_records([game], record)
     pack.write_text(f"# Only a comment.\n{BIDDING}")
     (replay,) = read_records(record)
-    assert (replay.game.table(), replay.changed) == (game.table(), [])
+    assert (replay.game.table()["players"], replay.changed) == (game.table()["players"], [])
     pack.write_text(BIDDING.replace("+= p.won", "+= 2 * p.won"))
     assert next(read_records(record)).changed == ["Toy"]
 

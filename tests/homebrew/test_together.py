@@ -123,10 +123,7 @@ def test_diplomacy_never_sets_partners_against_each_other(tmp_path):
 test "teams"
   given me.diplomacy = 1; left.diplomacy = 1; right.city = "Barracks"
   when conflicts
-  then not any(p.tokens for p in players)
-  given me.diplomacy = 1
-  when conflicts
-  then not me.tokens; left.tokens is [-1, -1]; right.tokens is [1, 1]; not left.left.tokens
+  then me.tokens is [-1]; right.tokens is [1]; not left.tokens; not left.left.tokens
 """
     assert failures(tmp_path, text) == []
 

@@ -35,7 +35,8 @@ def test_a_new_leader_is_drafted_with_the_official_ones(tmp_path):
     assert program.diagnostics == []
     tables = [Game(program, 7, seed).table() for seed in range(8)]
     drafted = {name for table in tables for seat in table["players"] for name in seat["draft_hand"]}
-    assert {"Thales", "Caesar"} <= drafted
+    assert "Thales" in drafted
+    assert {program.piece(name).pack.name for name in drafted} == {"Sages", "leaders"}
     assert scored(program, {"recruits": ["Thales", "Sappho"], "city": ["Loom"]}) == {"leaders": 4}
 
 
@@ -100,6 +101,6 @@ def test_a_table_scores_rewards_and_the_debts_of_projects():
 
 def test_a_game_stored_before_babylons_correction_opens_and_says_where_it_parts():
     [replay] = read_records(Path(__file__).parent / "babylon-before-the-correction.record")
-    assert len(replay.game.history()) == 3
+    assert len(list(replay.game.history())) == 3
     assert "3 of its 5 moves" in replay.parting.message
     assert "'revive Loom'" in replay.parting.message

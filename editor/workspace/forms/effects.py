@@ -235,7 +235,7 @@ def _trigger(
 ) -> Row:
     menus, told = context.menus, _told(event)
     slots = []
-    if event.per_player:
+    if event.per_player and not event.offered_by:
         places = menus.places()
         doers = [values.pick(menus, each, places) for each in values.split(by, ("+", "and", "or"))]
         slots.append(Slot("by", Many("Which players", doers or ["me"], places, " + "), "me"))

@@ -74,7 +74,7 @@ class Menus:
         """The values of a type that holds pieces. Only a list or a bag can take a group."""
         kind = type.element.kind
         if kind is None:  # Of all the pieces that there are, those that can be counted.
-            return {bare(piece): piece.name for piece in self._countable}
+            return {bare(p): p.name for p in self._countable if type.item or not p.members}
         groups = kind.groups if type.item else []
         pieces = kind.pieces if kind.word else sorted(kind.pieces, key=lambda p: fold(p.title))
         return {written(piece): piece.title for piece in [*pieces, *groups]}

@@ -1,10 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
-# mypy cannot follow the package-dir mapping, so it reads a tree of links with the installed shape.
+# mypy and import-linter cannot follow the package-dir mapping, so they read a tree of links.
 LINKED := .venv/linked/wondersmith
 
-.PHONY: expansions bench-printing bots worths bot-figures balance-figures fuzz install-check lowest-check reference homebrew run test lint types bench edit bench-editor codemirror
+.PHONY: linked expansions bench-printing bots worths bot-figures balance-figures fuzz install-check lowest-check reference homebrew run test lint types bench edit bench-editor codemirror
 
 run: $(READY)
 	$(BIN)/wondersmith check cards/examples/lighthouse-keepers
@@ -27,13 +27,16 @@ codemirror:
 test: $(READY)
 	$(BIN)/pytest -q -n auto
 
-lint: $(READY)
-	$(BIN)/ruff check .
-	$(BIN)/ruff format --check .
-
-types: $(READY)
+linked: $(READY)
 	mkdir -p $(LINKED)
 	ln -sfn $(CURDIR)/editor/api/* $(CURDIR)/dsl $(CURDIR)/editor $(LINKED)
+
+lint: linked
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	PYTHONPATH=$(dir $(LINKED)) $(BIN)/lint-imports --no-cache
+
+types: linked
 	MYPYPATH=$(dir $(LINKED)) $(BIN)/mypy -p wondersmith
 
 bench: $(READY)

@@ -1,4 +1,4 @@
-"""The three walls of docs/architecture.md."""
+"""The walls of docs/architecture.md that are not about imports. `make lint` holds the others."""
 
 import ast
 import re
@@ -35,21 +35,6 @@ def test_packs_hold_no_python(folder):
     assert list((ROOT / folder).rglob("*.py")) == [ROOT / folder / "__init__.py"]
     (only,) = ast.parse((ROOT / folder / "__init__.py").read_text("utf-8")).body
     assert isinstance(only.value, ast.Constant)
-
-
-@pytest.mark.parametrize(
-    ("folder", "barred"),
-    [
-        ("dsl", "wondersmith.editor"),
-        ("editor/app", "wondersmith.editor.cli"),
-        ("editor/cli", "wondersmith.editor.app.pages"),
-        ("editor/cli", "streamlit"),
-    ],
-)
-def test_imports_go_one_way(folder, barred):
-    files = list((ROOT / folder).rglob("*.py"))
-    assert files
-    assert [(p.name, m) for p in files for m in imports_of(p) if m.startswith(barred)] == []
 
 
 def test_nothing_is_unpickled():

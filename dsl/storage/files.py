@@ -112,8 +112,8 @@ def write_together(contents: Mapping[Path, Content]) -> None:
         for number, (path, content) in enumerate(contents.items(), 1):
             with _blaming(path):
                 needs_backup = number < len(contents) and path.exists()
-                backup = _stage(path, path.read_bytes(), cleanup) if needs_backup else None
-                staged.append((path, _stage(path, content, cleanup), backup))
+                backup = _write_beside(path, path.read_bytes(), cleanup) if needs_backup else None
+                staged.append((path, _write_beside(path, content, cleanup), backup))
         for path, new, backup in staged:
             target = path.resolve()
             with _blaming(path, " If it is open in another program, such as Excel, close it"):
@@ -130,7 +130,7 @@ def temporary_name(folder: Path) -> Path:
     return folder / f".saving-{secrets.token_hex(6)}"
 
 
-def _stage(path: Path, content: Content, cleanup: ExitStack) -> Path:
+def _write_beside(path: Path, content: Content, cleanup: ExitStack) -> Path:
     """A complete file beside `path`, ready to take its place."""
     path = path.resolve()
     if path.exists() and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):

@@ -8,6 +8,7 @@ from wondersmith import Game
 from wondersmith.dsl.engine.scenarios import play_checked, run_scenario
 from wondersmith.dsl.loader import inspect
 from wondersmith.dsl.text import wording
+from wondersmith.editor.printing.artwork import find_icon
 from wondersmith.editor.printing.reading import read
 
 WORDS = inspect([Path(__file__).with_name("words")])
@@ -39,6 +40,14 @@ def test_each_word_is_on_a_base_piece_or_on_one_that_a_scenario_names():
 
 def test_each_word_has_a_sentence_and_a_comment():
     assert [word.name for word in WORDS.words if not (word.says and word.doc)] == []
+
+
+def test_no_icon_is_spelt_out_by_mistake():
+    """A short name that is no icon's would print as a sign, as "+" does."""
+    declared = [*WORDS.words, *WORDS.rules, *WORDS.procedures]
+    shown = [each.shows for each in declared] + [each["shows"] for each in WORDS.countable]
+    names = {item.partition(":")[0] for shows in shown for item in shows.split()}
+    assert [name for name in names if name[0].isalpha() and not find_icon(name)] == []
 
 
 def test_each_line_is_drawn_in_icons():

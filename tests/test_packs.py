@@ -1,14 +1,13 @@
-"""Every pack that ships passes its own tests, plays, and is formatted."""
+"""Every pack that ships passes what `wondersmith test` runs, and is formatted."""
 
 from pathlib import Path
 
 import pytest
 
-from wondersmith import Game
-from wondersmith.dsl.engine.scenarios import play_checked, run_scenario
 from wondersmith.dsl.loader import inspect
 from wondersmith.dsl.sources import built_in_names
 from wondersmith.dsl.syntax.formatter import format_text
+from wondersmith.editor.authoring import suite
 
 EXAMPLES = Path(__file__).parent.parent / "cards" / "examples"
 EXAMPLE_PACKS = sorted(
@@ -23,23 +22,30 @@ EXAMPLE_PACKS = sorted(
 @pytest.fixture(
     scope="module", params=[*built_in_names(), *EXAMPLE_PACKS], ids=lambda p: Path(p).name
 )
-def program(request):
-    program = inspect([request.param], tests=True)
-    assert [str(d) for d in program.diagnostics if d.severity == "error"] == []
+def pack(request):
+    return request.param
+
+
+@pytest.fixture(scope="module")
+def program(pack):
+    program = inspect([pack], tests=True)
+    assert [str(error) for error in program.errors] == []
     return program
 
 
-def test_scenarios_pass(program):
-    assert program.scenarios
-    outcomes = [run_scenario(program, scenario) for scenario in program.scenarios]
-    assert [f"{o.scenario.name}: {failure}" for o in outcomes for failure in o.failures] == []
+def failures(trials):
+    results = [trial() for trial in trials]
+    assert results
+    return [f"{result.name}: {each}" for result in results for each in result.failures]
 
 
-def test_random_games_keep_the_invariants(program):
-    for players in {program.player_counts[0], program.player_counts[-1]}:
-        game = Game(program, players, seed=players)
-        play_checked(game, players)
-        assert game.score().winners
+def test_scenarios_pass(pack, program):
+    assert failures(suite.scenarios(program, [pack])) == []
+
+
+def test_random_games_pass_at_the_smallest_and_largest_table(program):
+    games = suite.random_games(program, games=1, seed=1)
+    assert failures({games[0], games[-1]}) == []
 
 
 def test_files_are_formatted(program):

@@ -47,6 +47,7 @@ def test_no_icon_is_spelt_out_by_mistake():
     declared = [*WORDS.words, *WORDS.rules, *WORDS.procedures]
     shown = [each.shows for each in declared] + [each["shows"] for each in WORDS.countable]
     names = {item.partition(":")[0] for shows in shown for item in shows.split()}
+    names.remove("produce")  # It shows its resources alone.
     assert [name for name in names if name[0].isalpha() and not find_icon(name)] == []
 
 

@@ -11,13 +11,14 @@ from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
+from wondersmith.dsl import limits
 from wondersmith.dsl.check.checker import Checker
 from wondersmith.dsl.check.names import HopelessError
 from wondersmith.dsl.check.snapshots import Snapshot
 from wondersmith.dsl.errors import Diagnostic
 from wondersmith.dsl.program import effort
 from wondersmith.dsl.program.pieces import Pack
-from wondersmith.dsl.program.program import Program
+from wondersmith.dsl.program.program import Program, loading_work
 from wondersmith.dsl.syntax.tree import Line
 
 
@@ -44,7 +45,7 @@ def check(packs: list[Pack], targets: list[Pack], diagnostics: list[Diagnostic])
 
 def _complete(checker: Checker, packs: list[Pack]) -> Checked:
     try:
-        with effort.budget():
+        with effort.budget(loading_work(packs, limits.READING_WORK)):
             checker.read(packs)
             checker.finish()
     except HopelessError:
@@ -72,7 +73,7 @@ def _checked(packs: list[Pack], targets: list[Pack]) -> Checker | None:
         return kept.snapshot.restore(packs)
     checker = Checker(Program(packs, [pack for pack in targets if pack in packs]))
     try:
-        with effort.budget():
+        with effort.budget(loading_work(packs, limits.READING_WORK)):
             checker.read(packs)
     except HopelessError:
         return None

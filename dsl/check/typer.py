@@ -7,6 +7,7 @@ from wondersmith.dsl.check.conversions import convert, op
 from wondersmith.dsl.check.names import Names
 from wondersmith.dsl.check.scope import THIS, Argument, Scope
 from wondersmith.dsl.errors import WondersmithError
+from wondersmith.dsl.program import effort
 from wondersmith.dsl.program.code import (
     Const,
     Expr,
@@ -20,6 +21,9 @@ from wondersmith.dsl.program.types import (
 )
 from wondersmith.dsl.syntax import tree
 from wondersmith.dsl.syntax.tree import Name, Node
+
+#: The work that writing out one word or value counts as.
+_EXPANSION_WORK = 10
 
 
 class Typer(ABC):
@@ -94,3 +98,7 @@ class Typer(ABC):
         if scope.depth > limits.NESTING or self.expansions > limits.EXPANSIONS:
             message = "This never stops expanding. Does a word use itself?"
             raise (scope.user or scope).fault("limit", message)
+        if effort.left() < _EXPANSION_WORK:
+            message = "Writing out the words up to here goes past the limit of work."
+            raise (scope.user or scope).fault("limit", message)
+        effort.spend(_EXPANSION_WORK)

@@ -8,7 +8,7 @@ from wondersmith.dsl.engine.runtime.state import Chain, State, Value, oldest_fir
 from wondersmith.dsl.errors import Diagnostic, listing
 from wondersmith.dsl.program.behaviour import Procedure
 from wondersmith.dsl.program.pieces import Piece
-from wondersmith.dsl.program.program import Program, Sweep
+from wondersmith.dsl.program.program import Program, Sweep, loading_work
 
 
 def apply_sweeps(program: Program) -> None:
@@ -16,7 +16,7 @@ def apply_sweeps(program: Program) -> None:
     if not program.sweeps:
         return
     machine = Machine(program)
-    with machine.guarded():
+    with machine.guarded(loading_work(program.packs, limits.CHECKING_WORK)):
         state = machine.blank(program.player_counts[0])
         tests = [(sweep, machine.link(sweep.reaches)) for sweep in program.sweeps]
         reached = [(s, p) for s, reaches in tests for p in s.kind.pieces if reaches(state, p)]
@@ -44,8 +44,8 @@ def run_checks(program: Program) -> list[Diagnostic]:
     machine = Machine.of(program)
     found: dict[Diagnostic, list[int]] = defaultdict(list)
     # One budget serves them all, so that many checks cannot add up to a long wait.
-    steps = limits.CHECKING_STEPS
-    with machine.guarded():
+    steps = limits.STEPS
+    with machine.guarded(loading_work(program.packs, limits.CHECKING_WORK)):
         for players in program.player_counts:
             state = machine.blank(players)
             state.steps = steps
@@ -61,9 +61,9 @@ def findings(machine: Machine, state: State, checks: list[Procedure]) -> list[Di
     found = []
     for check in checks:
         trial = state.copy()
-        trial.journal, trial.steps = (), min(limits.STEPS, state.steps)
+        trial.journal, trial.steps = (), state.steps
         machine.link(check)(trial)
-        state.steps -= min(limits.STEPS, state.steps) - trial.steps
+        state.steps = trial.steps
         reports: Chain[Value] = trial.journal
         for severity, message, piece in oldest_first(reports):
             place = piece.blame if piece else machine.program.targets[-1].place

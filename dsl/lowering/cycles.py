@@ -38,14 +38,15 @@ class CircularRules:
             if analysis.is_users(each.change) and each.rule is not analysis.core("tally")
         } - on_pieces
         #: The amendments that may come to ask for their own result.
-        self.changes = {each for each in on_pieces if self._returns(each, ())}
-        self.changes |= {each for each in house_rules if self._returns(each, on_pieces)}
+        self.changes = self._returning(on_pieces, ()) | self._returning(house_rules, on_pieces)
 
-    def _returns(self, change: Rule, leaving_out: Collection[Rule]) -> bool:
+    def _returning(self, changes: set[Rule], leaving_out: Collection[Rule]) -> set[Rule]:
         def following(question: _Question) -> Iterable[_Question]:
             return () if question[0] in leaving_out else self._asked(question)
 
-        return (change, None) in reach(self._asked((change, None)), following)
+        # Thousands of pieces may ask the same few questions.
+        reached = cache(lambda question: reach([question], following))
+        return {c for c in changes if any((c, None) in reached(q) for q in self._asked((c, None)))}
 
     def _questions(self, question: _Question) -> set[_Question]:
         rule, second = question
@@ -90,6 +91,7 @@ class RepeatingTriggers:
     def __init__(self, analysis: Analysis) -> None:
         self._analysis = analysis
         self._set_off = cache(self._find_set_off)
+        self._reached = cache(self._find_reached)
         self._wrapper = cache(self._make_wrapper)
         every = [trigger for triggers in analysis.triggers.values() for trigger in triggers]
         self._repeating = list(filter(self._may_repeat, every))
@@ -154,8 +156,10 @@ class RepeatingTriggers:
         return found + [(each.reaction, True) for each in triggers]
 
     def _may_repeat(self, trigger: Trigger) -> bool:
-        start: Procedure | Action = trigger.reaction
-        return trigger.event in reach([start], lambda each: [f for f, _ in self._set_off(each)])
+        return any(trigger.event in self._reached(f) for f, _ in self._set_off(trigger.reaction))
+
+    def _find_reached(self, start: Procedure | Action) -> set[Procedure | Action]:
+        return reach([start], lambda each: [f for f, _ in self._set_off(each)])
 
     def _consequences(self, trigger: Trigger) -> set[Procedure | Action]:
         start: Procedure | Action = trigger.reaction

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
+from wondersmith.dsl import limits
 from wondersmith.dsl.errors import Diagnostic, WondersmithError
 from wondersmith.dsl.program.behaviour import (
     Action,
@@ -186,3 +187,12 @@ def _fingerprint(pack: Pack) -> str:
         digest.update(f"{depth} {''.join(line.text.split())}\n".encode())
         waiting += [(depth + 1, child) for child in reversed(line.children)]
     return digest.hexdigest()[:16]
+
+
+def loading_work(packs: list[Pack], per_line: int) -> int:
+    """A budget that grows with the user's packs, so that a short one is stopped within seconds."""
+
+    def length(lines: list[Line]) -> int:
+        return sum(1 + length(line.children) for line in lines)
+
+    return limits.LOADING_WORK + per_line * sum(length(p.lines) for p in packs if not p.built_in)

@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from toys import HEADER, toy
+from toys import HEADER, IDLE, checked, toy
 
 from wondersmith import Game, WondersmithError
 
@@ -130,3 +130,22 @@ def test_a_fault_of_our_own_is_not_blamed_on_the_pack(monkeypatch):
     monkeypatch.setattr("wondersmith.dsl.engine.runtime.values.without", lambda a, b: None + 1)
     with pytest.raises(TypeError, match="NoneType"):
         Game(toy(PRELUDE + "phase round\n  ns = ns - 1"))
+
+
+WORDS = 'effect w0\n  say "x"\n' + "".join(f"effect w{k + 1}\n  w{k}\n  w{k}\n" for k in range(8))
+AT_LOAD = {
+    "alternatives": f'{FRUIT}check "a"\n  for i in 1..2000\n'
+    '    warn "x" if not outcomes(8 * one_of(every(fruit)) + i * f0)  # here',
+    "lists": 'check "a"\n  warn "x" if not [i..(i + 19000) for i in 1..20000]  # here',
+    "many checks": "".join(
+        f'check "a{k}"\n  warn "x" if not [i..(i + 19000) for i in 1..100]  # here\n'
+        for k in range(50)
+    ),
+    "words in words": f'{WORDS}kind k\nk "K"\n' + "  w8  # here\n" * 50,
+}
+
+
+@pytest.mark.parametrize("text", AT_LOAD.values(), ids=AT_LOAD)
+def test_loading_stops_at_the_faulty_line(text):
+    first, *_ = checked(IDLE + text).errors
+    assert (first.code, first.place.source[-6:]) == ("limit", "# here")

@@ -5,11 +5,14 @@ from functools import cache
 from typing import NamedTuple
 
 from wondersmith.dsl.engine.runtime.amendments import Amendments
-from wondersmith.dsl.engine.runtime.budget import scanned
+from wondersmith.dsl.engine.runtime.budget import charge, scanned
 from wondersmith.dsl.engine.runtime.state import Layout, Location, PlayError, State, Value
 from wondersmith.dsl.engine.runtime.values import joined, seated, without
 from wondersmith.dsl.program.behaviour import Allowance, Variable
 from wondersmith.dsl.program.pieces import Piece
+
+#: The steps that going through every pile costs.
+_TABLE_SCAN = 200
 
 
 class Moved(NamedTuple):
@@ -109,6 +112,7 @@ class Piles:
 
     def unseen(self, state: State, pieces: tuple[Piece, ...]) -> tuple[Piece, ...]:
         """`pieces`, less one copy for each that is already somewhere on the table."""
+        charge(state, _TABLE_SCAN)
         out: list[Piece] = []
         for _, held in self.contents(state) if pieces else ():
             out += held

@@ -102,6 +102,7 @@ def sentence(*parts: Value) -> str:
 
 
 def formatted(state: State, *parts: Value) -> str:
+    charge(state, len(parts))
     for part in parts:
         if isinstance(part, tuple):
             looped(state, scanned_deeply(state, part))

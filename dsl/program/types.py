@@ -45,7 +45,7 @@ class Type:
     def in_words(self) -> str:
         if self.name == "bag":
             return f"a sum of {self.element}s"
-        words = _WORDS.get(self.name, str(self))
+        words = _WORDS.get(self.name, str(self).replace("_", " "))
         return words if self.name in _WORDS else f"{'an' if words[0] in 'aeiou' else 'a'} {words}"
 
 

@@ -59,7 +59,10 @@ def holdings(game: Game, owner: int | None, viewer: int) -> Holdings:
             _sort(found, spot, value)
     if owner is not None:
         for title, rule in measures(game.program).items():
-            found.figures.setdefault(title, str(game.ask(rule.name, owner)))
+            # A rate that is the same as on an empty table is only a rule of the game.
+            value = game.ask(rule.name, owner)
+            if not value or value != Game.blank(game.program, game.players).ask(rule.name, owner):
+                found.figures.setdefault(title, str(value))
     # A piece whose every value is at its start is not on the table yet.
     found.keyed = {key: values for key, values in found.keyed.items() if any(values.values())}
     return found

@@ -15,7 +15,7 @@ from wondersmith.editor.text_tables import grid
 
 _NAMED = 4
 # The verbs of a move's sentence: its first word, and any that `and` joins on.
-_VERB = re.compile(r"^\w+|(?<= and )\w+(?= (?:the|an?|\d+) )")
+_VERB = re.compile(r"^\w+|(?<= and )\w+(?= (?:the|an?|\d+) )|(?<= and )[a-z]+(?= [A-Z])")
 
 
 def heading(game: Game) -> str:

@@ -10,7 +10,12 @@ from wondersmith.editor.workspace.forms.controls import Code
 from wondersmith.editor.workspace.forms.menus import Menus
 from wondersmith.editor.workspace.forms.pieces import PieceForm, blank
 
-GAMES = ["base-2e, armada", "dice"]
+GAMES = [
+    "base-2e, armada",
+    "dice",
+    "leaders, cities, edifice, wonder-pack",
+    "leaders-2e, cities-2e",
+]
 CARD = 'card "Inn"\n  age: 2\n  colour: yellow\n'
 
 
@@ -64,7 +69,9 @@ def everything_on_offer(menus, kind):
     yield from rows.write()
 
 
-@pytest.mark.parametrize(("uses", "kind_name"), [(GAMES[0], "card"), (GAMES[1], "bonus")])
+@pytest.mark.parametrize(
+    ("uses", "kind_name"), [(GAMES[0], "card"), (GAMES[1], "bonus"), (GAMES[2], "deck_card")]
+)
 def test_whatever_the_menus_offer_checks_and_reads_back_as_menus(make_project, uses, kind_name):
     program = make_project(uses=uses).drafted()
     menus, kind = Menus(program), program.kind(kind_name)

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any
 
 from wondersmith.dsl import limits
-from wondersmith.dsl.engine.explain.facts import Bindings, Fact, Probe, sole_answer
+from wondersmith.dsl.engine.explain.facts import Bindings, Fact, Probe, sentence_at, sole_answer
 from wondersmith.dsl.engine.moves import Move
 from wondersmith.dsl.engine.payments.solver import Offer, Payee, Payment, solve
 from wondersmith.dsl.errors import Place, listing
@@ -17,7 +17,7 @@ from wondersmith.dsl.program.behaviour import Action, Requirement
 from wondersmith.dsl.program.code import Ask, Const, Expr, Local, Op, walk
 from wondersmith.dsl.program.pieces import Piece, in_order
 from wondersmith.dsl.program.types import PLAYER
-from wondersmith.dsl.text.english import agree
+from wondersmith.dsl.text.english import agree, with_article
 
 # The two pretended sellers of `_shortfall`.
 _SOMEBODY, _NOBODY = None, 0
@@ -91,8 +91,8 @@ def _trails(
     for at, each in enumerate(requirements):
         if each.picked:
             options = dict.fromkeys(probe.value(each.value, bindings))
-            if not options:
-                yield bindings, _stopped(probe, each, bindings)
+            if not options and (stop := _stopped(probe, each, bindings)):
+                yield bindings, stop
             for option in options:
                 yield from _trails(probe, requirements[at + 1 :], {**bindings, each.picked: option})
             for option, facts in probe.left_out(each.value, bindings):
@@ -159,7 +159,7 @@ def _says(probe: Probe, action: Action, bindings: Bindings, subject: Local | Non
             case Local() if part is subject and not text.endswith("the "):
                 text += "it"
             case Local() if not is_known(part):
-                text += "" if text.endswith("the ") else part.type.in_words()
+                text += "" if text.endswith("the ") else with_article(part.name.replace("_", " "))
             case _ if is_known(part) and probe.attempt(part, bindings) is not None:
                 text += probe.shown(part, bindings)
     return agree(" ".join(text.split())) or f"chooses to {action.name.replace('_', ' ')}"
@@ -181,7 +181,7 @@ def _breakdown(probe: Probe, action: Action, bindings: Bindings) -> str:
                 terms += [term] if isinstance(term, Ask) or probe.value(term, bindings) else []
     if len(terms) < 2 or not all(isinstance(term, Ask) for term in terms):
         return ""
-    asked = (term for term in terms if isinstance(term, Ask))
+    asked = (term for term in terms if isinstance(term, Ask) and probe.value(term, bindings))
     return listing(f"{probe.shown(t, bindings)} for {probe.called(t, bindings)}" for t in asked)
 
 
@@ -211,11 +211,26 @@ def _telling(found: list[Prospect]) -> list[Prospect]:
 
 
 def _stopped(probe: Probe, stop: Requirement, bindings: Bindings) -> list[Fact]:
+    """Nothing, if it is no move at all: the use of a piece that has no power."""
+    if stop.picked and (powers := _powers(probe, stop.value, bindings)) is not None:
+        return [
+            Fact(f"its limit or its condition rules it out now: {p}", stop.place) for p in powers
+        ]
     if stop.picked:
         none_left = Fact(f"no {stop.picked.name.replace('_', ' ')} is left for it", stop.place)
         return [*dict.fromkeys(probe.why_empty(stop.value, bindings))] or [none_left]
     facts = list(dict.fromkeys(probe.why(stop.value, bindings, stop.place)))
     return facts or [Fact(f"nothing allows it now: it {stop.place.source.strip()}", stop.place)]
+
+
+def _powers(probe: Probe, items: Expr, bindings: Bindings) -> list[str] | None:
+    """If `items` lists the triggers that a piece offers as moves: all of them, ready or not."""
+    offering = (each.offered_by for each in probe.machine.program.procedures)
+    if not (isinstance(items, Ask) and items.rule in offering):
+        return None
+    piece = probe.value(items.arguments[1], bindings)
+    amendments = piece.effects.amendments if piece else []
+    return [sentence_at(piece, each.change.place) for each in amendments if each.rule is items.rule]
 
 
 def _reductions(probe: Probe, price: Expr, bindings: Bindings, place: Place) -> Iterator[Fact]:

@@ -83,7 +83,8 @@ def _bar(sitting: Sitting) -> None:
     now = session.project().saved().fingerprints()
     if any(now.get(name, then) != then for name, then in game.program.fingerprints().items()):
         st.info("The pack has changed since this game began. A new game will use the changes.")
-    if not game.over and (lines := sitting.announcements):
+    lines = [each for each in sitting.announcements if not each.startswith(title)]
+    if lines and not game.over:
         tabletop.show_story([" ".join(lines)], "announced")
 
 

@@ -52,9 +52,10 @@ class TableMenus:
         session.remember(self._name, self._set)
 
     def _is_usual(self, spot: Spot) -> bool:
-        variable = spot.variable
-        ordinary = variable.in_play or variable.start or variable in hands(self._table.program)
-        return bool(ordinary or self._usual[spot])
+        """It holds something, or is one of the places of the pieces that a turn plays."""
+        variable, played = spot.variable, hands(self._table.program)[:1]
+        main = variable.in_play and any(variable.type == each.type for each in played)
+        return bool(self._usual[spot] or variable.numbered_in or main or variable in played)
 
     def _ask_all(self, wanted: list[Spot]) -> None:
         """Piles take a whole row, and single values share one."""

@@ -141,7 +141,7 @@ class Analysis:
         return any(
             isinstance(node, code.Decide)
             or uses(node, lambda each: each.purity is Purity.PAUSES)
-            or not self.pausing.isdisjoint(self.runs(node))
+            or any(each in self.pausing for each in self.runs(node))
             for node in code.walk(statement)
         )
 

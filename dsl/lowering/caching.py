@@ -6,7 +6,7 @@ holds until a piece enters or leaves play, and `stale` says which answers that p
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from wondersmith.dsl.lowering.analysis import Analysis, reach, uses
@@ -28,13 +28,17 @@ class Caching:
         self._analysis = analysis
         self.cacheable = set(found := self._worth_caching(circular))
         self.rules = found if analysis.optimises else []
-        #: For each rule or pile: the cached rules that rest on it, and whether for one player.
-        self._resting: dict[Rule | Variable, dict[Rule, bool]] = defaultdict(dict)
         self._sources = cache(lambda rule: set(self._find_sources(rule)))
+
+    @cached_property
+    def _resting(self) -> dict[Rule | Variable, dict[Rule, bool]]:
+        """For each rule or pile: the cached rules that rest on it, and whether for one player."""
+        resting: dict[Rule | Variable, dict[Rule, bool]] = defaultdict(dict)
         for rule in self.rules:
             start: tuple[Rule | Variable, bool] = rule, rule.per_player
             for source, same in reach([start], self._following):
-                self._resting[source][rule] = same and self._resting[source].get(rule, True)
+                resting[source][rule] = same and resting[source].get(rule, True)
+        return resting
 
     def stale(self, changed: Rule | Variable, *, personal: bool) -> Stale:
         stale = Stale([], [])

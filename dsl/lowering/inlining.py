@@ -29,7 +29,7 @@ class Inliner:
 
     def draining(self, phase: Procedure) -> Block:
         """Does what waits for a phase."""
-        if phase not in self._analysis.fed:
+        if not phase.phase or phase not in self._analysis.fed:
             return []
         name = "drain" if phase in self._analysis.pausing else "drain_now"
         drain = do(phase.place, name, named(phase))

@@ -3,6 +3,7 @@
 The commands are listed in commands.py. Each imports its heavy libraries only when it runs.
 """
 
+import atexit
 import gc
 import os
 import sys
@@ -17,6 +18,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command. The status is 0 if done, 1 for a fault in the input, 2 for wrong usage."""
     # Loading and playing make many objects and few cycles, so collecting seldom is much faster.
     gc.set_threshold(50_000, 50, 100)
+    atexit.register(gc.freeze)  # Python's last search for garbage would only delay the exit.
     try:
         return _run(arguments)
     except KeyboardInterrupt:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from importlib.resources import files
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -269,6 +269,7 @@ def _errors(program: Program) -> Counter[tuple[str, str]]:
     return Counter((error.place.file, error.message) for error in program.errors)
 
 
+@lru_cache(maxsize=32)
 def _built_in_name(reference: str) -> str | None:
     """A built-in pack stays read-only when it is opened by its path."""
     path = Path(reference).resolve()
@@ -278,6 +279,7 @@ def _built_in_name(reference: str) -> str | None:
     return None
 
 
+@cache
 def _built_in_folders(name: str) -> list[Path]:
     return [
         Path(str(files(f"wondersmith.{shelf}")), name).resolve() for shelf in ("rules", "cards")

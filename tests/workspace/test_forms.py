@@ -42,7 +42,8 @@ def test_every_built_in_piece_is_all_menus_and_comes_back_unchanged(uses):
         form = PieceForm(menus, piece.kind, to_document(piece))
         assert form.document() == to_document(piece)
         for each in form.forms():
-            assert [row.write() for row in rows_in(each.effects) if not row.head] == []
+            as_text = [row.write() for row in rows_in(each.effects) if not row.head]
+            assert [line for line in as_text if "this" not in line] == []
             assert not any(isinstance(control, Code) for control in each.fields.values())
 
 

@@ -115,15 +115,13 @@ def _piece(program: Program) -> Piece | None:
 
 
 def _picker(program: Program, piece: Piece | None) -> None:
-    shelf = {
-        session.identities().of(program, each): each
-        for each in [*catalogue.shelf(program), *filter(None, [piece])]
-    }
+    ids = session.identities()
+    shelf = {ids.of(program, p): p for p in [*catalogue.shelf(program), *filter(None, [piece])]}
     labels = {
         id: f"{catalogue.label_of(each)} · {title(each.kind.name).lower()} of {each.pack.name}"
         for id, each in shelf.items()
     }
-    current = session.identities().of(program, piece) if piece else None
+    current = ids.of(program, piece) if piece else None
     key = f"picker-{current}-{labels.get(current or '')}"
     st.selectbox(
         "Piece",

@@ -9,6 +9,7 @@ from app.harness import switch
 
 from wondersmith.editor.authoring.starter import start_pack
 from wondersmith.editor.bots import training
+from wondersmith.editor.workspace.project import Project
 
 PACK = """pack "Mine"
   uses: base
@@ -126,6 +127,16 @@ def test_a_card_that_costs_a_coin_is_not_said_to_lack_nothing(open_app, mine):
 def test_a_card_that_only_has_a_text_is_marked(open_app, mine):
     (mine / "pack.wonder").write_text('card "Omen"\n  age: 1\n  colour: blue\n  text: "Shout."\n')
     assert "not simulated" in open_app(mine, "try_out").warning[0].value
+
+
+def test_a_test_that_lands_in_a_draft_says_so(open_app, tmp_path):
+    (file := tmp_path / "inn.wonder").write_text(PACK)
+    draft = PACK.replace("coins 4", "conis 4")
+    Project(str(file)).edit(file.name, draft, seen=PACK, label="Typed")
+    app = open_app(file, "try_out")
+    click(app, "Save as a test")
+    assert "only in a draft" in app.session_state["notice"].text
+    assert file.read_text() == PACK
 
 
 def try_out(app, situation):
@@ -300,6 +311,52 @@ def test_a_dice_board_shows_the_coins_in_hand_and_numbers_the_open_spaces(open_a
     assert move.label.startswith(f":primary-background[**1**] Cross {space}")
     move.click().run()
     assert rings(app) - before == sitting.game.ask("coins", 0) - 7 != 0
+
+
+def test_dice_moves_tell_their_price_and_why_they_are_closed(open_app):
+    app = open_app("dice", "play")
+    start(app)
+    assert widget(app, "button", "Pass for 3 coins")
+    assert re.search(
+        r"\d for the price of the [\w ]+ die and \d for the resources",
+        " ".join(b.label for b in app.button),
+    )
+    assert "You may not pick the black die without “unlock the black die" in shown(app)
+
+
+@pytest.mark.parametrize(
+    ("pack", "said"), [("teams", "Partner of .*together 2 points"), ("free-city", "Played by")]
+)
+def test_partners_and_the_free_citys_controller_are_named(open_app, pack, said):
+    app = open_app(pack, "play")
+    start(app)
+    assert re.search(said, " ".join(each.value for each in app.caption))
+
+
+def test_projects_tokens_and_powers_are_on_the_table(open_app, mine):
+    (mine / "pack.wonder").write_text(
+        'pack "Mine"\n  uses: edifice, leaders\n\ntoken "favour"\n  start_with: 2\n\n'
+        'wonder "Gate"\n  side: A\n  on use_power once per age\n    coins 5\n'
+        "  stage\n    points 1\n"
+    )
+    app = open_app(mine, "play")
+    sitting = start(app, Deal="wonder:Gate A")
+    assert "favour ×2" in shown(app)
+    assert shown(app).count("Pawns left: 2") == 3
+    while "Choose a card, and" not in sitting.game.prompt:
+        first_move(app).click().run()
+    coins = sitting.game.ask("coins", 0)
+    click(app, "Use Gate A")
+    assert sitting.game.ask("coins", 0) == coins + 5
+    assert "Its limit or its condition rules it out now: once per Age" in shown(app)
+
+
+@pytest.mark.parametrize("key", ["deck_card:Aganice", "project:Artisan District"])
+def test_a_leader_and_a_project_are_dealt_on_purpose(open_app, mine, key):
+    (mine / "pack.wonder").write_text('pack "Mine"\n  uses: edifice, leaders\n')
+    app = open_app(mine, "play")
+    start(app, Deal=key)
+    assert f'alt="{key.partition(":")[2]}.' in markup(app)
 
 
 def test_the_bots_practise_with_an_edited_pack_when_asked(open_app, mine, monkeypatch):

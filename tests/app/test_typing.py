@@ -68,15 +68,29 @@ def test_a_card_a_wonder_and_a_colour_are_typed_tried_and_played(open_editor, pa
     old = {"Inn", "Mill", "Hotel", "Ur B"}
     assert made == old | {"Black", "Orange", "Silver Bridge", "Great Gate A", "Great Gate Night"}
 
-    for piece in ("Great Gate Night", "Black", "Silver Bridge"):
+    tried = {
+        "Great Gate Night": "You can build stage 1",
+        "Black": "takes 12 coins",
+        "Silver Bridge": "takes 12 coins",
+    }
+    for piece, outcome in tried.items():
         tab.go("Author")
         tab.choose("Piece", piece)
         tab.go("Try")
         expect(tab.page.get_by_role("combobox").first).to_have_value(re.compile(piece))
-    tab.sees("takes 12 coins")
+        if piece.startswith("Great"):
+            tab.choose("What to try", "Stage 1")
+        tab.sees(outcome)
     tab.go("Play")
     tab.click("Start the game")
     tab.page.get_by_role("button", name="Build Silver Bridge").first.click()
+    tab.sees("takes 12 coins for Silver Bridge")
+
+    # The game, and an undo in it, outlive a reload.
+    tab.click("Undo")
+    tab.reload()
+    tab.sees("Build Silver Bridge")
+    tab.click("Redo")
     tab.sees("takes 12 coins for Silver Bridge")
 
 

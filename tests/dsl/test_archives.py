@@ -87,6 +87,15 @@ def test_the_editor_unpacks_a_zip_and_never_over_other_work(tmp_path):
     assert (tmp_path / "sent" / "pack.wonder").read_text() == "# My work."
 
 
+def test_a_newer_zip_that_only_lacks_a_file_gets_a_folder_of_its_own(tmp_path):
+    path = tmp_path / "sent.zip"
+    path.write_bytes(zip_of({"pack.wonder": HEADER, "old.wonder": "# Dropped later."}))
+    prepare(str(path))
+    path.write_bytes(zip_of({"pack.wonder": HEADER}))
+    assert prepare(str(path)) == str(tmp_path / "sent-2")
+    assert not (tmp_path / "sent-2/old.wonder").exists()
+
+
 def link():
     entry = zipfile.ZipInfo("art")
     entry.external_attr = 0o120777 << 16

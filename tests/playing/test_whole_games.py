@@ -65,6 +65,25 @@ def test_any_trial_saves_as_a_test_that_passes(packs, players):
     assert [str(f) for test in saved.scenarios for f in run_scenario(saved, test).failures] == []
 
 
+def test_the_guild_court_and_an_unpaid_wonder_have_their_reasons():
+    program = program_of("dice")
+    table = TableSetup.around(program, 2, program.piece("Giza"))
+    seen = {spot.title: spot for seat in (None, 0) for spot in spots(program, seat)}
+    purple = next(die for die in program.kind("die").pieces if die.name == "purple")
+    unlocking = next(
+        p
+        for p in program.piece("Giza").walk()
+        if "purple" in "".join(e.text for e in p.effects.lines)
+    )
+    values = {"Forum: purple": purple["faces"][0], "Coins": 0, "Crossed": (unlocking,)}
+    game = TrialTurn(Plan(table.but({seen[name]: value for name, value in values.items()}))).game
+    closed = {each.says: each for each in explain(game, 0).prospects if not each.moves}
+    reasons = " ".join(fact.text for each in closed.values() for fact in each.facts)
+    assert "you do not have as many spaces as each neighbour" in reasons
+    (wonder,) = (each for each in closed.values() if each.action == "wonder")
+    assert wonder.facts[-1].text.endswith("you can pay only 0")
+
+
 def test_holdings_keep_secrets():
     *_, game = (g.copy() for g, _ in zip(positions("base", 3, 1), range(8), strict=False))
     assert "Hand" in holdings(game, 0, viewer=0).piles

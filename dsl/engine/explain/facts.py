@@ -30,7 +30,7 @@ from wondersmith.dsl.program.code import (
 from wondersmith.dsl.program.inspection import all_lines
 from wondersmith.dsl.program.pieces import Pack, Piece
 from wondersmith.dsl.program.types import NUMBER, PLAYER, TEXT, TRUTH
-from wondersmith.dsl.text import english, wording
+from wondersmith.dsl.text import english, templates, wording
 from wondersmith.dsl.text.phrases import phrase
 
 Bindings = Mapping[Local, Any]
@@ -212,7 +212,18 @@ class Probe:
     def called(self, question: Ask | Read, bindings: Bindings) -> str:
         """What a figure is: in its rule's words, or else by its name."""
         if isinstance(question, Ask) and question.rule.says:
-            return english.agree(phrase(self._known(question, bindings)))
+            rule, slots = question.rule, templates.slots(question.rule.says)
+            # A value that its words leave out would only be added at their end.
+            told = [
+                (parameter, value)
+                for at, (parameter, value) in enumerate(
+                    zip(rule.parameters, question.arguments, strict=True)
+                )
+                if parameter.name in slots or at < rule.per_player
+            ]
+            rule = replace(rule, parameters=[parameter for parameter, _ in told])
+            shorter = Ask(question.type, rule, tuple(value for _, value in told))
+            return english.agree(phrase(self._known(shorter, bindings)))
         asked = question.rule if isinstance(question, Ask) else question.variable
         return asked.name.replace("_", " ")
 

@@ -73,7 +73,7 @@ expansions: $(READY)
 	EXPANSION_GAMES=1000 $(BIN)/pytest -q -n auto tests/packs/test_random_games.py
 
 fuzz: $(READY)
-	FUZZ_FROM=1000 FUZZ_SCALE=50 $(BIN)/pytest -q -n auto tests/dsl/test_properties.py
+	FUZZ_FROM=1000 FUZZ_SCALE=50 $(BIN)/pytest -q -n auto tests/dsl/test_properties.py tests/homebrew/test_menus.py
 
 install-check:
 	tests/installed.sh

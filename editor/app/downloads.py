@@ -1,7 +1,7 @@
 """A download that is made when it is asked for, so that the page can say what went wrong."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 import streamlit as st
@@ -17,7 +17,9 @@ class File(NamedTuple):
     warnings: Sequence[Diagnostic] = ()
 
 
-def offer(files: dict[str, Callable[[], File]], *, primary: str = "", barred: bool = False) -> None:
+def offer(
+    files: Mapping[str, Callable[[], File]], *, primary: str = "", barred: bool = False
+) -> None:
     """A row of buttons, by label. The one that is clicked makes its file and starts the download.
 
     Streamlit's own deferred download uses the options of the last run, and hides every error.

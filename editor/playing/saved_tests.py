@@ -144,7 +144,7 @@ def _corrected(fact: str, step: Step, outcome: Outcome, table: TableSetup) -> st
 
 def _set_afresh(table: TableSetup, scenario: Scenario, piece: Piece) -> str:
     """For a test whose moves are no longer legal: the same situation, on a table that suits it."""
-    trials = []
+    trials: list[tuple[bool, int, int, TrialTurn]] = []
     for situation in situations(table.program, piece):
         trial = TrialTurn(plan_for(table.program, table.players, situation)[0]).play_out()
         alike = usual_name(trial, piece, situation) == scenario.name

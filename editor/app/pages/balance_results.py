@@ -116,8 +116,8 @@ def _suggestion(project: Project, results: Results, finding: Finding) -> None:
         apply = st.button("Apply", f"apply-{key}", type="primary", disabled=barred)
     if apply:
         with guarded():
-            outcome = suggestions.apply(project, results, finding)
-            session.report(outcome, f"Gave {finding.name} '{after}'")
+            applied = suggestions.apply(project, results, finding)
+            session.report(applied, f"Gave {finding.name} '{after}'")
             st.rerun()
 
 

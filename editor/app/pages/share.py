@@ -1,6 +1,7 @@
 """The Share page: downloads to print or send, a spreadsheet to import, a friend's pack to open."""
 
 import tempfile
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -34,7 +35,7 @@ _DATA = {".xlsx": "Excel", ".csv": "CSV", ".tsv": "TSV", ".json": "JSON"}
 
 
 def show() -> None:
-    views = {
+    views: dict[str, Callable[[], object]] = {
         "Download": _downloads,
         "Booklet and icons": share_booklet.show,
         "Import a spreadsheet": share_import.show,

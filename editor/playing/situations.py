@@ -335,6 +335,7 @@ def _firings(table: TableSetup, piece: Piece, trigger: Trigger) -> Iterator[Plan
             yield from (Plan(timed, Call(event, values)) for values in answered[:2])
     for seat in dict.fromkeys([0, 1, table.seats - 1]):
         yield from islice(_any_move(table, seat), _MOST_PLANS)
+    yield Plan(_with_any_hand(table, 0, 2))  # A hand that is left over after the move.
 
 
 def _times(table: TableSetup) -> Iterator[TableSetup]:

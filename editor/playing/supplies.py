@@ -60,7 +60,11 @@ def _spare_pieces(
     for spot in spots(table.program, seat):
         if spot.variable.in_play and spot.variable.pile:
             held = {each.title for each in (*table[spot], *([avoid] if avoid else []))}
-            named = {p.title: p for p in reversed(table.options(spot)) if p.title not in held}
+            named = {
+                p.title: p
+                for p in reversed(table.options(spot))
+                if p.kind.word or p.title not in held
+            }
             for piece in sorted(named.values(), key=_complexity):
                 yield spot, piece
 

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import zipfile
 from pathlib import Path
 
@@ -79,6 +80,10 @@ def test_prose_icons_and_a_paint_reach_the_files_and_the_downloads(open_editor, 
     things = json.loads(archive.read("shrines.json"))["ObjectStates"]
     assert {"Rules", "Diplomacy"} <= {thing["Nickname"] for thing in things}
     assert "READ ME.txt" in archive.namelist()
+    assert all(
+        thing.startswith("file:///") for thing in re.findall(r'URL": "([^"]+)', json.dumps(things))
+    )
+    tab.sees("Tabletop Simulator will look for the files in")
 
     tab.go("Author")
     tab.choose("Piece", "sea")

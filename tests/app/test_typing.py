@@ -104,6 +104,7 @@ def test_a_form_outlives_edits_from_elsewhere_a_reload_and_a_restart(open_editor
     tab.settle()
     replace_in(first, 'card "Inn"', '# A note.\ncard "Inn"')
     tab.type("Flavour", "Slow turns", FAST, finish=False)
+    tab.box("Flavour").evaluate("box => { box.value = 'Slow turn' }")  # As Streamlit may, if busy.
     replace_in(first, "colour: brown", "colour: grey")
     tab.page.keyboard.type(" the wheel.", delay=SLOW / 2)
     tab.is_saved()

@@ -53,6 +53,22 @@ def test_a_test_is_saved_and_run_for_every_kind_of_piece(uses):
 
 
 @pytest.mark.parametrize(
+    "effect",
+    [
+        "science compass or gear or tablet",
+        "cheaper green by 1",
+        "on use_power\n    give_up 2 favour\n    coins 9",
+        "before pass_hands if hand\n    coins 1",
+    ],
+)
+def test_alternatives_prices_and_conditions_are_tried_and_saved(effect):
+    pack = f'token "favour"\n\n{CARD}  {effect}\n\n'
+    program = checked(pack)
+    inn = program.piece("Inn")
+    assert failures(checked(pack + saved(program, inn, len(situations(program, inn)) - 1))) == []
+
+
+@pytest.mark.parametrize(
     ("effect", "title", "after"),
     [("produce ore", "Production", "ore"), ("science gear", "Symbols", "gear")],
 )

@@ -18,11 +18,13 @@ function pressEnter(box) {
 class Tab {
   lastBusy = 0;
   edits = 0;
+  lastTyped = new WeakMap();
 
   constructor() {
     const on = (type, listener) => document.addEventListener(type, listener.bind(this), true);
     for (const type of ["input", "keydown", "focusout"]) on(type, this.touch);
     on("input", this.typed);
+    for (const type of ["keydown", "beforeinput", "focusout"]) on(type, this.retype);
     on("wondersmith-edit", this.showUnsent);
     on("focusout", this.leftName);
     on("keydown", (event) => event.key === "Enter" && this.leftName(event));
@@ -78,6 +80,7 @@ class Tab {
     if (!box.closest?.(".st-key-form") || box.role === "combobox") return;
     const edit = this.markUnsent();
     const isLatest = () => edit === this.edits;
+    if (box.type === "text") this.lastTyped.set(box, [box.value, box.selectionEnd]);
     if (nameKey(box)) {
       clearTimeout(this.nameTimer);
       this.nameTimer = setTimeout(() => this.sendName({ key: nameKey(box), text: box.value }), NAME_MS);
@@ -91,7 +94,18 @@ class Tab {
       while (isLatest() && box.isConnected && incomplete()) await sleep(QUIET_MS);
       this.touch();
     }
+    await this.answered();
+    this.retype({ target: box });
     await this.markSent(edit);
+  }
+
+  /** On a busy computer, Streamlit may put a box back to its last text but one. We never do. */
+  retype({ target: box }) {
+    const [text, caret] = this.lastTyped.get(box) ?? [box.value];
+    if (box.value === text || !box.isConnected) return;
+    Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, "value").set.call(box, text);
+    box.setSelectionRange(caret, caret);
+    box.dispatchEvent(new Event("input", { bubbles: true }));
   }
 
   sendName(typing) {

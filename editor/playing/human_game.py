@@ -136,7 +136,8 @@ def _yours(game: Game) -> list[int]:
 
 def _way_to(game: Game, piece: Piece) -> Move | None:
     """The person's next move in the soonest of some random games to offer them a piece."""
-    chance, found = random.Random(0), []
+    chance = random.Random(0)
+    found: list[tuple[int, int, Move]] = []
     for _ in range(_SEARCHES):
         trial, first = game.copy(), None
         for depth in range(_SEARCH_DEPTH):

@@ -137,7 +137,8 @@ class Tab:
 
     def choose(self, label, option, nth=0):
         """Pick from the `nth` select box or multiselect that has this label."""
-        box = self.page.get_by_role("combobox", name=label).nth(nth)
+        dialog = self.page.get_by_test_id("stDialog")
+        box = (dialog if dialog.count() else self.page).get_by_role("combobox", name=label).nth(nth)
         box.click()
         box.fill(option)
         self.page.get_by_role("option", name=option).first.click()

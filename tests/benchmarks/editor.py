@@ -1,4 +1,4 @@
-"""Times an edit's way to the face, in Chromium, with `base-2e armada` loaded.
+"""Times checking, and an edit's way to the face, in Chromium, with `base-2e armada` loaded.
 
 The clock runs in the page: from the keystroke or click until the new face has been decoded.
 The server's CPU time for an edit is given too, since it holds on a busy machine.
@@ -15,6 +15,7 @@ from playwright.sync_api import sync_playwright
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 from app.harness import LAPTOP, Server, Tab
+from benchmarks.speed import HARBOUR, check_after_an_edit, cold_check
 
 EDITS = 9
 PACK = 'pack "Timed"\n  uses: base-2e, armada\n\ncard "Inn"\n  age: 2\n  colour: blue\n  points 100'
@@ -76,6 +77,9 @@ def run(tab):
 
 
 def main():
+    cold = statistics.median(cold_check(HARBOUR)[0] for _ in range(5))
+    again = statistics.median(check_after_an_edit(points) for points in range(21))
+    print(f"Harbour: a cold check {cold:.2f} s; checking again after an edit {again * 1000:.0f} ms")
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         Path(folder, "timed.wonder").write_text(PACK)
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+from toys import checked
 
 from wondersmith import Game
 from wondersmith.dsl.engine.scenarios import play_checked, run_scenario
@@ -106,3 +107,10 @@ def test_the_words_play_together(players):
 def test_a_likely_mistake_is_named(tmp_path, text, message):
     (tmp_path / "a.wonder").write_text(text)
     assert any(message in each.message for each in inspect([tmp_path]).diagnostics)
+
+
+def test_two_decks_of_one_name_are_named_with_the_way_to_share_one():
+    packs = [f'pack "{name}"\n  uses: base\ndeck "Gods"\n  draft: 0\n' for name in "AB"]
+    [warning] = checked(*packs).diagnostics
+    assert "'A' and 'B' each have a deck 'Gods'" in warning.message
+    assert "add 'A' to the 'uses' of 'B'" in warning.message

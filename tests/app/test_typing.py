@@ -158,7 +158,7 @@ def test_a_form_outlives_edits_from_elsewhere_a_reload_and_a_restart(open_editor
     other = open_editor(beside=tab)
     other.pick("Mine", "Open a pack")
     other.choose("Pack", "dice")
-    other.click("Open")
+    other.page.get_by_test_id("stFormSubmitButton").get_by_role("button").click()
     expect(other.page.get_by_role("heading", name="dice")).to_be_visible()
     tab.reload()
     expect(tab.page.get_by_role("heading", name="Mine")).to_be_visible()

@@ -4,6 +4,7 @@ The clock runs in the page: from the keystroke or click until the new face has b
 The server's CPU time for an edit is given too, since it holds on a busy machine.
 """
 
+import gc
 import shutil
 import statistics
 import sys
@@ -78,6 +79,7 @@ def run(tab):
 
 def main():
     cold = statistics.median(cold_check(HARBOUR)[0] for _ in range(5))
+    gc.set_threshold(20_000, 50, 100)  # As in the editor.
     again = statistics.median(check_after_an_edit(points) for points in range(21))
     print(f"Harbour: a cold check {cold:.2f} s; checking again after an edit {again * 1000:.0f} ms")
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:

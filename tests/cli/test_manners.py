@@ -120,6 +120,7 @@ from wondersmith.editor.cli import main
 assert "lark" not in sys.modules  # Ctrl-C is caught only inside main.
 assert main(["check", "base"]) == 0
 heavy = {"streamlit", "numpy", "jsonschema", "openpyxl", "typst", "joblib", "altair", "PIL"}
+heavy |= {"wasmtime"}
 assert not heavy & set(sys.modules), heavy & set(sys.modules)
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)

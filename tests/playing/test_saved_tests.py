@@ -11,6 +11,7 @@ from wondersmith.editor.playing import saved_tests
 from wondersmith.editor.playing.changes import changes
 from wondersmith.editor.playing.situations import plan_for, situations
 from wondersmith.editor.playing.trial_turn import TrialTurn
+from wondersmith.editor.workspace import renaming
 
 FILE = Path("saved.wonder")
 GAMES = ["armada, leaders, cities, edifice, wonder-pack", "leaders-2e, cities-2e", "dice"]
@@ -102,3 +103,12 @@ def test_it_fails_when_any_effect_changes_and_passes_once_updated(old, new):
     updated = checked(text.split("\n\n", 1)[1])
     assert failures(updated) == []
     assert failures(checked(text.split("\n\n", 1)[1].replace(f"  {new}\n", f"  {old}\n", 1)))
+
+
+@pytest.mark.parametrize("old", ["Inn", "teal"])
+def test_it_still_passes_after_a_rename(old):
+    pack = 'colour "teal"\n\ncard "Inn"\n  age: 1\n  colour: teal\n  points 1 per teal\n\n'
+    program = checked(pack)
+    program = checked(pack + saved(program, program.piece("Inn")))
+    (text,) = renaming.rename(program, program.piece(old), "amber").values()
+    assert failures(checked(text.split("\n\n", 1)[1])) == []

@@ -49,7 +49,7 @@ def export(
 
 def import_pieces(
     file: Annotated[
-        Path, typer.Argument(metavar="FILE", help="A .csv, .tsv, .xlsx or .json file.")
+        Path, typer.Argument(metavar="FILE", help="A .csv, .tsv, .xlsx, .ods or .json file.")
     ],
     output: Annotated[
         Path,
@@ -81,14 +81,25 @@ def import_pieces(
     encoding: Annotated[
         str, typer.Option(metavar="NAME", help="A CSV file's code page, such as cp1250.")
     ] = "",
+    map_file: Annotated[
+        Path | None,
+        typer.Option("--map", metavar="FILE", help="What the sheet's own headings and words mean."),
+    ] = None,
+    as_text: Annotated[
+        bool, typer.Option("--as-text", help="Keep effects that are prose as text, not simulated.")
+    ] = False,
     as_json: Json = False,
 ) -> None:
     """Read pieces from a spreadsheet or JSON into a pack."""
     from wondersmith.editor import sheets
+    from wondersmith.editor.sheets import answers
 
+    given = answers.read(map_file) if map_file else []
+    given += [sheets.Answer(answers.PROSE, answers.EVERY, answers.AS_TEXT)] * as_text
     data = read_bytes(file, sheets.MOST_BYTES)
     into = sheets.Destination.at(output, uses or (), afresh=force)
-    plan = sheets.plan(data, str(file), into, sheets.Options(prune, only_changes, encoding))
+    options = sheets.Options(prune, only_changes, encoding, tuple(given))
+    plan = sheets.plan(data, str(file), into, options)
     if not plan.errors and not dry_run:
         plan.write()
     changes = [] if plan.errors else plan.changes
@@ -96,9 +107,11 @@ def import_pieces(
         console.emit(
             {
                 "ok": not plan.errors,
-                "files": [] if dry_run else list(plan.texts),
+                "files": [] if dry_run else [*plan.texts, *map(str, plan.answers)],
+                "summary": "" if plan.errors else plan.summary,
                 "changes": [change.to_json() for change in changes],
                 "diagnostics": [each.to_json() for each in plan.diagnostics],
+                "questions": [each.to_json() for each in plan.questions if not each.answer],
             }
         )
     else:
@@ -108,8 +121,11 @@ def import_pieces(
         console.note("Nothing was written.")
         raise typer.Exit(1)
     if not as_json:
-        if not into.is_new:
-            console.say(*(str(change) for change in changes if change.outcome != "unchanged"))
+        told = [each for each in changes if each.is_loss or not into.is_new]
+        told.sort(key=lambda change: not change.is_loss)
+        console.say(*(str(change) for change in told if change.outcome != "unchanged"))
         done = "Would write" if dry_run else "Wrote"
         files = f"{done} {listing(plan.texts)}" if plan.texts else f"Nothing changes in {output}"
         console.say(f"{files}: {plan.summary}")
+        for path in plan.answers if not dry_run else ():
+            console.say(f"Kept the answers in {path}")

@@ -6,12 +6,13 @@
 >>> plan = sheets.plan(table, "cards.csv", sheets.Destination.at(Path("springs.wonder")))
 >>> [str(change) for change in plan.changes], plan.errors
 (["Added card 'Well'"], [])
->>> sheets.export(plan.program, ".csv").data.decode().splitlines()[1]
-'card,Well,1,blue,,,,,,,points 3'
+>>> sheets.export(plan.program, ".csv").data.decode().splitlines()[1][:16]
+'card,Well,1,blue'
 
 Nothing is written until `plan.write()`.
 """
 
+from wondersmith.editor.sheets.answers import Answer, Question
 from wondersmith.editor.sheets.destinations import Destination
 from wondersmith.editor.sheets.exporting import MEDIA_TYPES, Export, export
 from wondersmith.editor.sheets.grid import MOST_BYTES, Cell, Finding, Sheet
@@ -22,6 +23,7 @@ __all__ = [
     "LOSSES",
     "MEDIA_TYPES",
     "MOST_BYTES",
+    "Answer",
     "Cell",
     "Change",
     "Destination",
@@ -29,6 +31,7 @@ __all__ = [
     "Finding",
     "Options",
     "Plan",
+    "Question",
     "Sheet",
     "export",
     "plan",

@@ -1,28 +1,39 @@
-"""Finds a sheet's row of headings, and what each column means."""
+"""What a heading means."""
 
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
-from wondersmith.dsl.errors import did_you_mean, listing
-from wondersmith.dsl.program.pieces import Kind, fold
+from wondersmith.dsl.program.pieces import Field, Kind, fold
+from wondersmith.dsl.program.plain import bare
 from wondersmith.dsl.program.program import Program
-from wondersmith.editor.sheets.entries import holders
-from wondersmith.editor.sheets.grid import Finding, Sheet
+from wondersmith.editor.sheets.answers import HEADINGS, IGNORE, Questions
+from wondersmith.editor.sheets.effects import VERBS, Effects
+from wondersmith.editor.sheets.entries import ROW_ID, holders
 from wondersmith.editor.sheets.values import Values, tidy
 
 #: The columns that are not fields. No kind may have a field of one of these names.
-FRAME = ("kind", "name", "parent", "number", "effects")
+FRAME = ("kind", "name", "parent", "number", "effects", ROW_ID)
 #: Several columns may give these, each a line.
 JOINED = ("effects", "note")
+#: The fields by which a game says how many of a piece there are.
+PLAYERS, COPIES = "players", "copies"
+#: The unit of a column that lists the pieces whose field names this one: "chains to".
+REVERSED = "reversed"
+#: The key of a column that is headed by a word alone, which may be a cost or an effect.
+UNSETTLED = "?"
+LONGEST_HEADING = 80
+
 _SYNONYMS = {
-    "title": "name",
-    "part_of": "parent",
-    "ability": "effects",
-    "abilities": "effects",
-    **dict.fromkeys(["comment", "comments", "remark", "remarks"], "note"),
+    "name": "title",
+    "parent": "part_of",
+    "effects": "ability abilities provides gives grants benefit benefits reward rewards power",
+    "note": "comment comments remark remarks",
+    "text": "description rules_text card_text",
+    "flavour": "flavour_text flavor_text",
+    PLAYERS: "number_of_players num_players minimum_players player_counts min_player_count",
+    COPIES: "count quantity qty number_of_copies num_copies card_count",
 }
-_ROWS_ABOVE, _MOST_COLUMNS, _LONGEST_HEADING = 100, 1_000, 80
+_STANDARD = {other: key for key, others in _SYNONYMS.items() for other in others.split()}
 
 
 class Meaning(NamedTuple):
@@ -32,17 +43,17 @@ class Meaning(NamedTuple):
     kind: Kind | None = None
     #: Which of the row's nested pieces the column is about; 0 for the row's own piece.
     part: int = 0
+    #: What the cells count, if the heading says: a word, or a number of players. Or `REVERSED`.
+    unit: str = ""
+    #: A cell may name the row's kind instead, as under "Type".
+    or_kind: bool = False
+    #: The heading is only another name for the key, and yields to the key itself.
+    loose: bool = False
 
-
-class Column(NamedTuple):
-    number: int
-    heading: str
-    meaning: Meaning
-
-
-class Header(NamedTuple):
-    row: int
-    columns: list[Column]
+    @property
+    def label(self) -> str:
+        """The standard heading. It is the key of the column's cells in an entry."""
+        return f"{self.key} {self.unit}".strip()
 
 
 def key_of(text: str) -> str:
@@ -52,12 +63,17 @@ def key_of(text: str) -> str:
 
 
 class Headings:
-    def __init__(self, program: Program, values: Values) -> None:
-        self._values = values
+    def __init__(self, program: Program, values: Values, questions: Questions) -> None:
+        self._values, self._questions, self.effects = values, questions, Effects(program, values)
         self.kinds = {kind.name: kind for kind in program.kinds[1:]}
         self.words = {word.name for word in program.words if not word.private}
-        fields = (f.name for kind in program.kinds for f in kind.fields.values() if not f.nested)
-        self._keys = {key.replace("_", ""): key for key in (*fields, *FRAME)}
+        # The fields of things come before those of words.
+        kinds = sorted([*program.kinds[1:], program.kinds[0]], key=lambda kind: kind.word)
+        self.fields: dict[str, Field] = {}
+        for field in (f for kind in kinds for f in kind.fields.values() if not f.nested):
+            self.fields.setdefault(field.name, field)
+        self._keys = {key.replace("_", ""): key for key in (*self.fields, *FRAME)}
+        self._meanings: dict[str, Meaning | None] = {}
         self._parts = {part.name: part for kind in program.kinds for part in holders(kind)}
 
     def kind(self, text: str) -> Kind | None:
@@ -65,73 +81,104 @@ class Headings:
         return next((self.kinds[key] for key in keys if key in self.kinds), None)
 
     def meaning(self, heading: str) -> Meaning | None:
-        key = key_of(tidy(heading)) if len(heading) <= _LONGEST_HEADING else ""
-        if not key:
+        """By the designer's answer, the packs' own names, or else what players call them."""
+        if heading not in self._meanings:
+            self._meanings[heading] = self._meaning(heading)
+        return self._meanings[heading]
+
+    def _meaning(self, heading: str) -> Meaning | None:
+        if len(heading) > LONGEST_HEADING:
             return None
-        if known := self._known(key):
+        heading = " ".join(tidy(heading).split())
+        if answer := self._questions.given(HEADINGS, heading):
+            return Meaning(IGNORE) if answer == IGNORE else self._read(answer)
+        # A remark in brackets may be the unit: "Cost (coins)".
+        whole = self._counting(key_of(re.sub(r"[()]", " ", heading))) if "(" in heading else None
+        return whole or self._read(heading)
+
+    def choices(self) -> list[str]:
+        """What a heading may be said to mean, the likeliest first."""
+        things = [kind for kind in self.kinds.values() if not kind.word]
+        own = [f for kind in things for f in kind.fields.values() if not f.nested]
+        own.sort(key=lambda field: not field.pack.rank)
+        fields = list(dict.fromkeys(field.name for field in own))
+        links = [f"{f.name} {REVERSED}" for f in own if _links(f)]
+        bags = {f.name: f.type.element.kind for f in own if f.type.name == "bag"}
+        units = [f"{key} {bare(w)}" for key, kind in bags.items() if kind for w in kind.pieces]
+        counts = [f"{n} {PLAYERS}" for n in range(2, 9) if PLAYERS in fields]
+        parts = [
+            f"{part} {number} {key}"
+            for part, kind in self._parts.items()
+            for number in range(1, 5)
+            for key in (*(f.name for f in kind.fields.values() if f.pack.rank), "effects")
+        ]
+        first = [IGNORE, "name", *fields[:4], "effects", *self.effects.commonest, *fields[4:]]
+        rest = ["kind", *links, *units, *self.effects.with_units(), *counts, *self._parts, *parts]
+        return list(dict.fromkeys([*first, *rest]))
+
+    def cost_of(self, word: str) -> Field | None:
+        """The field that a column of this word would be a part of."""
+        bags = (f for f in self.fields.values() if f.type.name == "bag" and f.type.element.kind)
+        return next((f for f in bags if self._values.piece(word, f.type.element)), None)
+
+    def _read(self, heading: str) -> Meaning | None:
+        key = key_of(heading)
+        if key.startswith("kind_or_") and (other := self._plain(key.removeprefix("kind_or_"))):
+            return other._replace(or_kind=True)
+        if not key or (found := self._plain(key)):
+            return found if key else None
+        if numbered := re.fullmatch(r"(\w+?)_([1-9]\d?|iv|i{1,3})(?:_(\w+))?", key):
+            part, within = self._parts.get(numbered[1]), self._plain(numbered[3] or "effects")
+            if part and within:
+                roman = ["i", "ii", "iii", "iv"]
+                number = roman.index(numbered[2]) + 1 if numbered[2] in roman else int(numbered[2])
+                return within._replace(kind=part, part=number)
+        kind = self.kind(key.removesuffix("_name").removesuffix("_number"))
+        if kind and not kind.word:
+            return Meaning("number" if kind.nested else "name", kind)
+        return None
+
+    def _plain(self, key: str) -> Meaning | None:
+        spellings = list(self._values.spellings(key))
+        if known := next(filter(None, (self._keys.get(s.replace("_", "")) for s in spellings)), ""):
             return Meaning(known)
+        if standard := self._questions.standard(HEADINGS, key):
+            found = self._read(standard) if key_of(standard) != key else None
+            return found and found._replace(loose=True)
+        if _STANDARD.get(key) in self._keys.values():
+            return Meaning(_STANDARD[key], loose=True)
+        if (giving := self.effects.giving(key)) and (word := self._values.piece(key)):
+            if self.cost_of(key):
+                return Meaning(UNSETTLED, unit=bare(word))
+            return Meaning(giving.word, unit=giving.unit)
+        if word_named := next((each for each in spellings if each in self.words), ""):
+            return Meaning(word_named)
         if re.fullmatch(r"effects?_\d", key):
             return Meaning("effects")
-        if numbered := re.fullmatch(r"(\w+?)_([1-9]\d?)(?:_(\w+))?", key):
-            part, known = self._parts.get(numbered[1]), self._known(numbered[3] or "effects")
-            if known and part:
-                return Meaning(known, part, int(numbered[2]))
-        kind = self.kind(key.removesuffix("_name"))
-        return Meaning("name", kind) if kind and not kind.nested and not kind.word else None
+        return self._counting(key)
 
-    def _known(self, key: str) -> str | None:
-        spellings = list(self._values.spellings(key))
-        keys = (self._keys.get(each.replace("_", "")) for each in spellings)
-        words = (each for each in spellings if each in self.words)
-        return next(filter(None, keys), None) or _SYNONYMS.get(key) or next(words, None)
-
-    def count_in(self, row: list[str]) -> int:
-        """How many headings a row holds; none, unless one says which piece a row is."""
-        meanings = set(filter(None, map(self.meaning, set(row[:_MOST_COLUMNS]))))
-        named = any(each.key in ("name", "parent") and not each.part for each in meanings)
-        # A piece's own row may hold the name of a kind, and an effect word.
-        certain = any(m.part or (not m.kind and m.key in self._keys.values()) for m in meanings)
-        return len(meanings) if named and certain else 0
-
-    def header(self, sheet: Sheet, findings: list[Finding]) -> Header | None:
-        """Titles may stand above the headings."""
-        top = list(sheet.rows)[:_ROWS_ABOVE]
-        row = max(top, key=lambda number: self.count_in(sheet.rows[number]), default=0)
-        if not row or not self.count_in(sheet.rows[row]):
-            return None
-        columns = []
-        for number, text in enumerate(sheet.rows[row][:_MOST_COLUMNS], 1):
-            if meaning := self.meaning(text):
-                columns.append(Column(number, " ".join(tidy(text).split()), meaning))
-        if any(column.meaning == Meaning("name") for column in columns):
-            columns = [c for c in columns if c.meaning.part or not c.meaning.kind]
-        header = Header(row, columns)
-        findings += [*_repeated(sheet, header), *self._unknown(sheet, header)]
-        return header
-
-    def _unknown(self, sheet: Sheet, header: Header) -> Iterator[Finding]:
-        known = {column.number for column in header.columns}
-        # A cell beyond the last heading is its row's fault.
-        width = len(sheet.rows[header.row])
-        body = (row[:width] for number, row in sheet.rows.items() if number > header.row)
-        filled = {at for row in body for at, text in enumerate(row, 1) if text.strip()}
-        for number in sorted(filled - known)[:_MOST_COLUMNS]:
-            cell = sheet.cell(header.row, number)
-            heading = " ".join(tidy(cell.text).split())[:_LONGEST_HEADING]
-            cause = "This column has no heading, so it is left out."
-            if heading:
-                hint = did_you_mean(key_of(heading), self._keys.values())
-                hint = hint or " To keep it, call it 'note'."
-                cause = f"No piece has a field '{heading}', so this column is left out.{hint}"
-            yield cell.finding("unknown-column", cause, "warning")
+    def _counting(self, key: str) -> Meaning | None:
+        """ "5p", "Cost wood", "Wood cost", "Produces wood", "Gain coins"."""
+        count = re.fullmatch(r"(?:p|pl|players?)_(\d\d?)|(\d\d?)(?:_(?:p|pl|players?))?", key)
+        if count and PLAYERS in self.fields:
+            return Meaning(PLAYERS, unit=str(int(count[1] or count[2])))
+        if (field := self.fields.get(key.removesuffix(f"_{REVERSED}"))) and _links(field):
+            return Meaning(field.name, unit=REVERSED)
+        (first, _, after), (before, _, last) = key.partition("_"), key.rpartition("_")
+        for what, unit in ((first, after.removeprefix("in_")), (last, before)):
+            head = self._plain(what) if unit else None
+            field = self.fields.get(head.key) if head else None
+            if field and field.type.name == "bag":
+                if word := self._values.piece(unit, field.type.element):
+                    return Meaning(field.name, unit=bare(word))
+            elif unit and (giving := self.effects.giving(unit)):
+                gives = head and head.key in ("effects", giving.word, *self.effects.commonest)
+                if gives or what in VERBS:
+                    return Meaning(giving.word, unit=giving.unit)
+        return None
 
 
-def _repeated(sheet: Sheet, header: Header) -> Iterator[Finding]:
-    alike: dict[tuple[str, int], list[Column]] = {}
-    for column in header.columns:
-        alike.setdefault((column.meaning.key, column.meaning.part), []).append(column)
-    for (key, _), columns in alike.items():
-        if len(columns) > 1 and key not in JOINED:
-            cells = [sheet.cell(header.row, each.number, each.heading) for each in columns]
-            letters = listing(cell.letters for cell in cells[:5])
-            yield cells[1].finding("duplicate", f"Columns {letters} each give '{key}'. Keep one.")
+def _links(field: Field) -> bool:
+    """Whether it lists other pieces."""
+    kind = field.type.element.kind
+    return field.type.name == "list" and kind is not None and not kind.word

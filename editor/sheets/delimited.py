@@ -13,8 +13,8 @@ from wondersmith.editor.sheets.grid import MOST_CELLS, Budget, Sheet, Table, too
 
 _SEPARATORS = ",;\t|"
 _SAMPLE_CHARACTERS, _SAMPLE_ROWS = 20_000, 100
-# A spreadsheet would take these for formulas. A leading apostrophe is its own mark of text.
-_FORMULA = re.compile(r"'*[=+\-@]")
+# A spreadsheet would take these for formulas or their errors. An apostrophe is its mark of text.
+_FORMULA = re.compile(r"'*(?:[=+\-@]|#[A-Z/0]+[!?]?$)")
 _END = "\0"
 
 
@@ -31,14 +31,14 @@ def text_of(data: bytes, file: str, encoding: str) -> tuple[str, list[Diagnostic
     return text, [Diagnostic("encoding", message, Place(file), "warning")]
 
 
-def read(text: str, file: str, headings_in: Callable[[list[str]], int]) -> Sheet:
+def read(text: str, file: str, merit_of: Callable[[list[str]], tuple[int, int]]) -> Sheet:
     """The separator is the one that gives the most headings in one row."""
 
-    def merit(separator: str) -> int:
-        best = 0
+    def merit(separator: str) -> tuple[int, int]:
+        best = (0, 0)
         with suppress(csv.Error):
             for row in islice(_rows(text[:_SAMPLE_CHARACTERS], separator), _SAMPLE_ROWS):
-                best = max(best, headings_in(row))
+                best = max(best, merit_of(row))
         return best
 
     separator = max(_SEPARATORS, key=merit)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -14,7 +15,9 @@ from wondersmith.dsl.loader import Reference, inspect, load
 from wondersmith.dsl.program.pieces import Pack, fold
 from wondersmith.dsl.program.program import Program
 from wondersmith.dsl.sources import DEFAULT_USES, built_in_names
+from wondersmith.dsl.storage.files import is_hidden, read_text
 from wondersmith.dsl.syntax.builder import quote
+from wondersmith.editor.sheets import answers
 from wondersmith.editor.sheets.entries import Entry
 
 _SUFFIX = ".wonder"
@@ -42,7 +45,7 @@ class Destination:
             if afresh:
                 message = "A whole folder is never replaced. Name one of its files."
                 raise fault("would-overwrite", message, Place(str(path)))
-            return cls(path, beside)
+            return cls(path, beside)._with_neighbours()
         path = path / f"pack{_SUFFIX}" if path.is_dir() else path
         if path.suffix.lower() != _SUFFIX:
             message = f"Pieces are imported into a {_SUFFIX} file, or a pack's folder."
@@ -51,15 +54,44 @@ class Destination:
             used = load(*uses or [DEFAULT_USES])
             text = header_text(_name_for(path, used), used.targets, {}, {})
             return cls(path, beside, {path: text}, is_new=True)
-        alone = cls(path, beside, file=path)
-        loaded = alone.checked({})
+        alone = cls(path, beside, file=path)._with_neighbours()
+        loaded = alone._loaded
         if loaded.errors or not loaded.targets[-1].header:
             # It may be one file of a larger pack.
-            within = replace(alone, path=path.parent)
-            whole = within.checked({})
+            within = cls(path.parent, beside, file=path)._with_neighbours()
+            whole = within._loaded
             if not whole.errors and any(p.header and str(path) in p.files for p in whole.targets):
                 return within
         return alone
+
+    def _with_neighbours(self) -> "Destination":
+        """With the designer's packs that it uses, if they lie in or beside its folder."""
+        errors = (each.message for each in self._loaded.errors if each.code == "unknown-pack")
+        missing = re.match(r"There is no pack '(.*?)'\.", next(errors, ""))
+        folder = self.path.resolve().parent
+        for each in (folder, folder.parent) if missing else ():
+            found = _pack_called(missing[1], each) if missing else None
+            if found and found not in (*self.beside, self.path.resolve()):
+                return replace(self, beside=(found, *self.beside))._with_neighbours()
+        return self
+
+    @property
+    def map_file(self) -> Path:
+        """Where the answers about its sheets are kept. A single file shares its folder."""
+        if self.path.is_dir():
+            return self.path / answers.FILE
+        stem = "" if self.path.stem == "pack" else f"{self.path.stem}."
+        return self.path.with_name(stem + answers.FILE)
+
+    @property
+    def files(self) -> dict[str, str]:
+        """The text of every file of the designer's that was read."""
+        own = (pack for pack in self.program.packs if not pack.built_in)
+        return {file: text for pack in own for file, text in pack.files.items()}
+
+    @cached_property
+    def _loaded(self) -> Program:
+        return self.checked({})
 
     def checked(self, texts: Mapping[str, str]) -> Program:
         changed = {Path(file): text for file, text in texts.items()}
@@ -68,7 +100,7 @@ class Destination:
     @cached_property
     def program(self) -> Program:
         """The pack as it is. It may name pieces that the import has yet to bring."""
-        program = self.checked({})
+        program = self._loaded
         if not program.targets or any(error.code in _FATAL for error in program.errors):
             raise WondersmithError(*program.errors)
         return program
@@ -89,6 +121,19 @@ class Destination:
         homes = [("", self.pack.place.file), *sorted(counts, key=counts.__getitem__)]
         spare = {"": str((self.pack.folder or self.path) / f"pieces{_SUFFIX}")}
         return spare | {kind: file for kind, file in homes if file.lower().endswith(_SUFFIX)}
+
+
+def _pack_called(name: str, folder: Path) -> Path | None:
+    """The file or folder in `folder` whose `pack` line has this name."""
+    with suppress(OSError):
+        for path in sorted(each for each in folder.iterdir() if not is_hidden(each.name)):
+            for file in sorted(path.glob(f"*{_SUFFIX}")) if path.is_dir() else [path]:
+                with suppress(WondersmithError):
+                    text = read_text(file) if file.suffix.lower() == _SUFFIX else ""
+                    title = re.search(r'(?im)^pack +["“](.*)["”]', text)
+                    if title and fold(name) in (fold(title[1]), fold(path.stem)):
+                        return path
+    return None
 
 
 def header_text(

@@ -1,5 +1,6 @@
 """What one row says: a piece, or a change or removal of one. A block of a pack says the same."""
 
+import hashlib
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -14,9 +15,13 @@ from wondersmith.dsl.program.program import Program
 from wondersmith.dsl.syntax import tree
 from wondersmith.dsl.syntax.tree import Line
 from wondersmith.editor.sheets.grid import Cell
-from wondersmith.editor.sheets.values import UnclearError, Values
+from wondersmith.editor.sheets.values import UnclearError, Values, name_key
 
 VERBS = ("change", "remove")
+#: The column by which an exported row is known once its name has been changed.
+ROW_ID = "row_id"
+#: Ends the id of a piece that stands beside another pack's of the same name, and is not that one.
+TWIN = "-twin"
 
 
 @dataclass(eq=False)
@@ -34,12 +39,23 @@ class Entry:
     row: Cell = field(default=Cell(""))
     #: A cell for each column that the sheet has. What has no column is not the sheet's to alter.
     cells: dict[str, Cell] = field(default_factory=dict)
+    #: What the packs have of this piece already, if it comes from a sheet.
+    was: "Entry | None" = None
+    #: The piece in play, if that is another pack's.
+    piece: Piece | None = None
+    #: A part's place among its like, where the sheet may give only some of them.
+    position: int = 0
 
     @property
     def identity(self) -> tuple[str, ...]:
         """Pieces that agree in this are the same piece."""
         telling = (fold(str(self.values.get(key, ""))) for key in self.kind.known_by)
-        return self.verb, self.kind.name, fold(self.title), *telling
+        return self.verb, self.kind.name, name_key(self.title), *telling
+
+    @property
+    def row_id(self) -> str:
+        """It starts with letters, so that no spreadsheet takes it for a number."""
+        return "id-" + hashlib.sha256(repr(self.identity[1:]).encode()).hexdigest()[:8]
 
     @property
     def title(self) -> str:

@@ -65,6 +65,10 @@ class Sheet:
     rows: dict[int, list[str]] = field(default_factory=dict)
     #: By row and column: why a cell's text is not what was typed into it.
     spoilt: dict[tuple[int, int], str] = field(default_factory=dict)
+    #: The cells that are merged with the one above, and so repeat it.
+    merged: set[tuple[int, int]] = field(default_factory=set)
+    #: The cells that are not even empty, as when an object in JSON lacks a key.
+    absent: set[tuple[int, int]] = field(default_factory=set)
 
     def cell(self, row: int = 0, column: int = 0, heading: str = "") -> Cell:
         texts = self.rows.get(row, [])
@@ -90,6 +94,29 @@ class Budget:
             sheet.rows[number] = row
         if self.cells > MOST_CELLS or self.rows > MOST_ROWS or self.text > MOST_TEXT:
             raise too_large(self.file)
+
+
+def merge_down(sheet: Sheet, column: int, top: int, bottom: int, budget: Budget) -> None:
+    """A cell that is merged down a column speaks for every row that it spans."""
+    text = sheet.cell(top, column).text
+    below = range(top + 1, min(bottom, next(reversed(sheet.rows), 0)) + 1)
+    budget.cells += len(below)
+    if budget.cells > MOST_CELLS:
+        raise too_large(sheet.file)
+    for number in (each for each in below if text and each in sheet.rows):
+        row = sheet.rows[number]
+        budget.text += len(text)
+        budget.keep(sheet, 0, [""] * (column - len(row)))
+        row += [""] * (column - len(row))
+        row[column - 1] = text
+        sheet.merged.add((number, column))
+
+
+def turned_to_date(text: str) -> str:
+    return (
+        f"The spreadsheet has turned this into a date or a time ({text})."
+        " Type it again, with an apostrophe before it."
+    )
 
 
 def too_large(file: str) -> WondersmithError:

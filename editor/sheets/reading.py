@@ -1,136 +1,146 @@
 """Turns the rows of sheets into entries, noting every cell that cannot be read."""
 
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Iterator, Sequence
 
-from wondersmith.dsl import limits
-from wondersmith.dsl.errors import WondersmithError, did_you_mean, listing
+from wondersmith.dsl.errors import did_you_mean, listing
 from wondersmith.dsl.program.pieces import Kind, fold
-from wondersmith.editor.sheets.columns import FRAME, JOINED, Column, Header, Headings
+from wondersmith.editor.sheets import chains, copies
+from wondersmith.editor.sheets.answers import HEADINGS, NAMES, Question, Questions
+from wondersmith.editor.sheets.columns import FRAME, JOINED, PLAYERS, Headings
+from wondersmith.editor.sheets.completing import Completer
 from wondersmith.editor.sheets.delimited import unshielded
-from wondersmith.editor.sheets.entries import VERBS, Entry, holders
-from wondersmith.editor.sheets.grid import Cell, Finding, Sheet
+from wondersmith.editor.sheets.destinations import Destination
+from wondersmith.editor.sheets.entries import ROW_ID, VERBS, Blocks, Entry, holders
+from wondersmith.editor.sheets.filling import Filler
+from wondersmith.editor.sheets.grid import Cell, Sheet
+from wondersmith.editor.sheets.growth import within_limits
+from wondersmith.editor.sheets.headers import Column, Header, Headers
+from wondersmith.editor.sheets.known import Known, telling
 from wondersmith.editor.sheets.nesting import nest
-from wondersmith.editor.sheets.values import UnclearError, Values, as_name, is_blank, tidy
+from wondersmith.editor.sheets.notes import Notes
+from wondersmith.editor.sheets.values import (
+    UnclearError,
+    Values,
+    as_name,
+    is_blank,
+    name_key,
+    tidy,
+    whole_number,
+)
 
 _NO_HEADINGS = "No row of headings was found. It needs a column 'name', and one for each field."
-
 _FAILED = re.compile(r"#(DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!|SPILL!|ERROR!)$")
+
+Cells = dict[Column, Cell]
 
 
 class Reader:
-    def __init__(self, headings: Headings, values: Values) -> None:
-        self._headings, self._values = headings, values
-        self.findings: list[Finding] = []
+    """One reading of a file's sheets, for one pack."""
 
-    def entries(self, sheets: Sequence[Sheet]) -> list[Entry]:
-        """The pieces that are not nested, each with its parts."""
-        headers = [(sheet, self._headings.header(sheet, self.findings)) for sheet in sheets]
-        if not any(header for _, header in headers):
-            raise sheets[0].cell().fault("no-headings", _NO_HEADINGS)
-        rows: list[Entry] = []
-        for sheet, header in headers:
-            if header:
-                rows += self._rows(sheet, header)
-            elif sheet.rows:
-                self._warn(sheet.cell(), "no-headings", f"This sheet is left out. {_NO_HEADINGS}")
-        self._values.new_names = {fold(row.name): row.name for row in rows if row.name}
+    def __init__(self, into: Destination, questions: Questions) -> None:
+        self.questions, self.notes = questions, Notes()
+        self.values = Values(into.program, questions)
+        self.known = Known(into.program, into.pack, Blocks(into.program, Values(into.program)))
+        self._headings = Headings(into.program, self.values, questions)
+        self.headers = Headers(self._headings, questions, self.notes.findings)
+        self.filler = Filler(self._headings, self.values, questions, self.notes)
+        self._taken: set[Entry] = set()
+
+    def entries(self, sheets: Sequence[Sheet], prose: Collection[Cell] = ()) -> list[Entry]:
+        """The pieces that are not nested, each with its parts. The cells in `prose` are no code."""
+        found = (row for sheet, header in self._headed(sheets) for row in self._rows(sheet, header))
+        rows = list(within_limits(found, self.known))
+        self.values.new_names = {name_key(row.name): row.name for row in rows if row.name}
+        self.values.new_words = {name_key(row.name) for row in rows if row.kind.word}
+        self.filler.fill([entry for row in rows for entry in (row, *row.parts)], prose)
+        rows = self.known.without_done(rows)
+        self.notes.findings += self.known.identify([row for row in rows if not row.kind.nested])
+        rows = copies.merged(rows, self.notes)
+        rows = nest(rows, self.notes.findings, self.values.renamed)
+        copies.count(rows, self.questions, self.notes)
+        completer = Completer(self._headings, self.values, self.questions, self.notes)
         for row in rows:
-            for entry in (row, *row.parts):
-                self._fill(entry)
-        return nest(rows, self.findings)
+            completer.complete(row)
+        rows += chains.reverse(rows, self.known, self.values, self.notes)
+        return self._ready(rows)
 
-    @contextmanager
-    def _noting(self, cell: Cell) -> Iterator[None]:
-        try:
-            yield
-        except UnclearError as error:
-            self.findings.append(cell.finding("unclear", str(error)))
-            if len(self.findings) > limits.DIAGNOSTICS:
-                raise WondersmithError(*self.findings) from None
+    def _headed(self, sheets: Sequence[Sheet]) -> Iterator[tuple[Sheet, Header]]:
+        headers = [self.headers.find(sheet, guess=False) for sheet in sheets]
+        if not any(headers):
+            headers = [self.headers.find(sheet, guess=True) for sheet in sheets]
+        usable = [header if header and header.names_pieces else None for header in headers]
+        if not any(usable):
+            if not self._require_headings():
+                raise sheets[0].cell().fault("no-headings", _NO_HEADINGS)
+            return
+        for sheet, header in zip(sheets, usable, strict=True):
+            if header:
+                yield sheet, header
+            elif sheet.rows:
+                cause = f"This sheet is left out. {_NO_HEADINGS}"
+                self.notes.warn(sheet.cell(), "no-headings", cause)
 
-    def _warn(self, cell: Cell, code: str, cause: str) -> None:
-        if len(self.findings) < limits.DIAGNOSTICS:
-            self.findings.append(cell.finding(code, cause, "warning"))
+    def _require_headings(self) -> bool:
+        """Something is missing, and may be under an unknown heading, if there is one."""
+        unknown = [each for each in self.questions if each.topic == HEADINGS and not each.answer]
+        for question in unknown:
+            question.needed = True
+        return bool(unknown)
+
+    def _ready(self, rows: list[Entry]) -> list[Entry]:
+        """The rows that do not wait for an answer, so that those can be shown meanwhile."""
+
+        def waits(row: Entry) -> bool:
+            required = (key for key, field in row.kind.fields.items() if field.required)
+            missing = [] if row.verb or row.was else [k for k in required if k not in row.values]
+            asked = self.filler.unanswered[row]
+            return any(
+                k in asked or (k not in row.cells and self._require_headings()) for k in missing
+            )
+
+        waiting = {row for row in rows if waits(row)}
+        ready = [row for row in rows if row not in waiting]
+        chains.unlink(ready, {row.name for row in waiting})
+        return ready
 
     def _rows(self, sheet: Sheet, header: Header) -> Iterator[Entry]:
-        headings = sheet.rows[header.row]
-        usual = self._usual_kinds(sheet, header)
+        headings, usual = sheet.rows[header.row], self._usual_kinds(sheet, header)
+        above: Entry | None = None
         for number, texts in sheet.rows.items():
             if number <= header.row or texts == headings:
                 continue
-            beyond = (at for at, text in enumerate(texts, 1) if at > len(headings) and text.strip())
+            beyond = (at for at, text in enumerate(texts, 1) if at > header.width and text.strip())
             if stray := next(beyond, 0):
                 self._stray(sheet.cell(number, stray))
-            if not stray or sheet.name:
-                with self._noting(sheet.cell(number)):
-                    if entry := self._entry(sheet, number, header.columns, usual):
-                        yield entry
+                if not sheet.name:
+                    continue
+            columns = (c for c in header.columns if (number, c.number) not in sheet.absent)
+            cells = {column: self._cell(sheet, number, column) for column in columns}
+            if above and self._continues(above, sheet, cells):
+                continue
+            with self.notes.about(sheet.cell(number)):
+                if entry := self._entry(sheet.cell(number), cells, usual, above):
+                    above = above if entry.kind.nested else entry
+                    yield entry
 
     def _stray(self, cell: Cell) -> None:
         if cell.sheet:
-            self._warn(cell, "unknown-column", "This cell has no heading, so it is left out.")
+            self.notes.warn(cell, "unknown-column", "This cell has no heading, so it is left out.")
             return
-        with self._noting(cell):
+        with self.notes.about(cell):
             raise UnclearError(
                 "This row has more cells than there are headings. A cell that holds a comma or"
                 " other separator needs quotation marks around it."
             )
 
-    def _usual_kinds(self, sheet: Sheet, header: Header) -> list[Kind]:
-        """What a row may be if it does not say: by the headings, the tab's name, or the fields."""
-        meanings = [column.meaning for column in header.columns]
-        named = [each.kind for each in meanings if not each.part] + [
-            self._headings.kind(sheet.name)
-        ]
-        if kind := next(filter(None, named), None):
-            return [kind]
-        keys = {each.key for each in meanings if not each.part}
-        parts = {each.kind for each in meanings if each.part}
-        fits = {
-            kind: len(keys & kind.fields.keys()) + len(parts & holders(kind).keys())
-            for kind in self._headings.kinds.values()
-            if not kind.nested and not kind.word
-        }
-        return [kind for kind, fit in fits.items() if fit == max(fits.values())]
-
-    def _entry(
-        self, sheet: Sheet, number: int, columns: list[Column], usual: list[Kind]
-    ) -> Entry | None:
-        cells = {column: self._cell(sheet, number, column) for column in columns}
-        own = _by_key({column: cell for column, cell in cells.items() if not column.meaning.part})
-        filled = [cell for cell in cells.values() if not is_blank(cell.text)]
-        said, name = own.get("kind", sheet.cell(number)), own.get("name", sheet.cell(number))
-        if not filled:
-            return None
-        if _is_total(filled) or (len(filled) == 1 and self._is_remark(filled[0], own, usual)):
-            cause = f"'{filled[0].text[:60]}' does not describe a piece, so this row is left out."
-            self._warn(sheet.cell(number), "not-a-piece", cause)
-            return None
-        with self._noting(said):
-            verb, kind = self._kind(said.text, usual)
-            entry = Entry(kind, as_name(name.text), verb, row=sheet.cell(number), cells=own)
-            entry.parts = list(_beside(entry, cells))
-            with self._noting(name):
-                if not entry.name and not kind.nested:
-                    raise UnclearError(f"This {kind.name} has no name.")
-                return entry
-        return None
-
-    def _is_remark(self, only: Cell, own: dict[str, Cell], usual: list[Kind]) -> bool:
-        """A subtitle or a footnote, and not a piece that needs no more than its kind or name."""
-        if only is own.get("kind"):
-            kind = self._headings.kind(only.text)
-            return not (kind and kind.nested)
-        needy = all(any(field.required for field in kind.fields.values()) for kind in usual)
-        return needy or only is not own.get("name")
-
     def _cell(self, sheet: Sheet, number: int, column: Column) -> Cell:
         cell = sheet.cell(number, column.number, column.heading)
+        if not cell.text:
+            return cell
         failed = f"The formula here has failed, with {cell.text}." * bool(_FAILED.match(cell.text))
         if cause := failed or sheet.spoilt.get((number, column.number)):
-            with self._noting(cell):
+            with self.notes.about(cell):
                 raise UnclearError(cause)
             return cell._replace(text="?" if column.meaning.key == "name" else "")
         # The margin of the first effect says how the others are nested.
@@ -138,45 +148,179 @@ class Reader:
         text = unshielded(tidy(cell.text))
         return cell._replace(text=margin[0] + text if margin and "\n" in text else text)
 
-    def _kind(self, text: str, usual: list[Kind]) -> tuple[str, Kind]:
-        first, _, rest = fold(text).partition(" ")
-        verb, word = (first, rest) if first in VERBS else ("", fold(text))
+    def _continues(self, above: Entry, sheet: Sheet, cells: Cells) -> bool:
+        """Join to a piece a row that its merged name spans, or that has only more effects."""
+        own = _by_label(cells)
+        if "name" not in own or any(c.meaning.kind and c.meaning.key != "name" for c in cells):
+            return False
+        name = own["name"]
+        merged = (name.row, name.column) in sheet.merged
+        more = {
+            key: cell
+            for key, cell in own.items()
+            if not is_blank(cell.text) and (cell.row, cell.column) not in sheet.merged
+        }
+        if merged:
+            same = (k for k, cell in above.cells.items() if k in more and more[k].text == cell.text)
+            more = {key: more[key] for key in more.keys() - (set(same) - {PLAYERS})}
+        elif name.text or not more or holders(above.kind) or name.row - 1 not in sheet.rows:
+            return False
+        lists = ("list", "bag") if merged else ("list",)
+        for key in more:
+            field = above.kind.fields.get(key)
+            adds = field.type.name in lists if field else key in self._headings.words
+            if not (adds or key in JOINED or (merged and is_blank(above.cells[key].text))):
+                return False
+        for key, cell in more.items():
+            above.cells[key] = _joined(above.cells.get(key), cell)
+        if not merged:
+            cause = f"This row has no name, so it is read as more of '{above.name}'."
+            self.notes.warn(sheet.cell(name.row), "joined", cause)
+        return True
+
+    def _usual_kinds(self, sheet: Sheet, header: Header) -> list[Kind]:
+        """What a row may be if it does not say: by the headings, the tab's name, or the fields."""
+        meanings = [column.meaning for column in header.columns]
+        named = [each.kind for each in meanings if each.key == "name" and not each.part]
+        if kind := next(filter(None, [*named, self._headings.kind(sheet.name)]), None):
+            return [kind]
+        keys = {each.key for each in meanings if not each.part}
+        parts = {each.kind for each in meanings}
+        fits = {
+            kind: len(keys & kind.fields.keys()) + 2 * len(parts & holders(kind).keys())
+            for kind in self._headings.kinds.values()
+            if not kind.nested and not kind.word
+        }
+        return [kind for kind, fit in fits.items() if fit == max(fits.values())]
+
+    def _entry(
+        self, row: Cell, cells: Cells, usual: list[Kind], above: Entry | None
+    ) -> Entry | None:
+        filled = [cell for cell in cells.values() if not is_blank(cell.text)]
+        own = self._own(cells)
+        said, name = own.get("kind", row), own.get("name", row)
+        if not filled:
+            return None
+        if _is_total(filled) or (len(filled) == 1 and self._is_remark(filled[0], own, usual)):
+            cause = f"'{filled[0].text[:60]}' does not describe a piece, so this row is left out."
+            self.notes.warn(row, "not-a-piece", cause)
+            return None
+        with self.notes.about(said):
+            verb, kind = self._kind(own, usual, above)
+            entry = Entry(kind, as_name(name.text), verb, row=row, cells=own)
+            entry.parts = [*_beside(entry, cells), *self._numbered(entry, cells, above)]
+            with self.notes.about(name):
+                if not entry.name and not kind.nested:
+                    raise UnclearError(f"This {kind.name} has no name.")
+                if other := not verb and self.questions.given(NAMES, entry.name):
+                    wording = f"Another name for '{entry.name}'"
+                    self.questions.ask(Question(NAMES, entry.name, wording, [], False), name)
+                    entry.name = self.values.renamed[name_key(entry.name)] = as_name(other)
+                return entry
+        return None
+
+    def _own(self, cells: Cells) -> dict[str, Cell]:
+        """The cells about the row's own piece, each as its answer has it, if there is one."""
+        own = _by_label({c: cell for c, cell in cells.items() if not c.meaning.part})
+        for column in (each for each in cells if each.meaning.or_kind and not each.meaning.part):
+            text = cells[column].text
+            answered = self.questions.given("kind", text) or self.questions.standard("kind", text)
+            if (answered or self._headings.kind(text)) and "kind" not in own:
+                own["kind"] = own.pop(column.meaning.key)
+        for key, cell in list(own.items()):
+            if cell.text and key not in ("name", "effects"):
+                self.filler.answered(own, key)
+        return own
+
+    def _is_remark(self, only: Cell, own: dict[str, Cell], usual: list[Kind]) -> bool:
+        """A subtitle or a footnote, and not a piece that needs no more than its kind or name."""
+        if only is own.get("kind"):
+            kind = self._headings.kind(only.text)
+            return not (kind and kind.nested)
+        if only is not own.get("name"):
+            return only not in (own.get("number"), own.get("parent"))
+        needy = all(any(field.required for field in kind.fields.values()) for kind in usual)
+        return needy and not any(not each.piece for each in self.known.named(only.text))
+
+    def _kind(
+        self, own: dict[str, Cell], usual: list[Kind], above: Entry | None
+    ) -> tuple[str, Kind]:
+        text = fold(own["kind"].text) if "kind" in own else ""
+        first, _, rest = text.partition(" ")
+        verb, word = (first, rest) if first in VERBS else ("", text)
         known = self._headings.kinds
         if is_blank(word):
-            if len(usual) != 1:
+            found = self._known_kind(own, usual, above)
+            if found is None and len(usual) != 1:
                 options = listing([kind.name for kind in usual] or known, "or")
                 raise UnclearError(f"Say in a column 'kind' what this row is: {options}.")
-            return verb, usual[0]
+            return (verb or found[0], found[1]) if found else (verb, usual[0])
         kind = self._headings.kind(word)
         if kind is None:
             hint = did_you_mean(word, known) or " Does the pack use the one that has this kind?"
-            raise UnclearError(f"There is no kind of piece '{word[:60]}'.{hint}")
+            wording = f"There is no kind of piece '{word[:60]}'.{hint}"
+            self.filler.wait_for(
+                Question("kind", own["kind"].text, wording, list(known)), own["kind"]
+            )
         if verb and kind.nested:
             raise UnclearError(f"A {kind.name} is changed with the piece that it is part of.")
         return verb, kind
 
-    def _fill(self, entry: Entry) -> None:
-        effects: list[str] = []
-        for key, cell in entry.cells.items():
-            field = entry.kind.fields.get(key)
-            if is_blank(cell.text, field.type if field else None):
+    def _known_kind(
+        self, own: dict[str, Cell], usual: list[Kind], above: Entry | None
+    ) -> tuple[str, Kind] | None:
+        """The verb and kind of a row that gives neither, by what the packs have of its name."""
+        filled = {key.partition(" ")[0] for key, cell in own.items() if cell.text}
+        if filled & {"parent", "number"} and not any(kind.nested for kind in usual):
+            parent = self.known.named(own["parent"].text) if "parent" in own else []
+            outer = [*(each.kind for each in parent), *([above.kind] if above else [])]
+            inner = next(filter(None, map(holders, outer)), {})
+            if len(inner) == 1 and not (
+                "number" in own and self._headings.kind(own["number"].heading)
+            ):
+                return "", next(iter(inner))
+        fields = filled - {*FRAME} - self._headings.words
+        said = filled - {*FRAME} | filled & {"effects"}
+        name = own["name"].text if "name" in own else ""
+        fitting = [
+            each
+            for each in (*self.known.layers(name), *self.known.named(name))
+            if fields <= each.kind.fields.keys()
+            and (said == each.values.keys() & own.keys() or not (each.verb or each.kind.word))
+            and (
+                each.kind in usual
+                or len(usual) > 1
+                or not each.piece
+                or ROW_ID in own
+                or not fields
+            )
+        ]
+        found = next(
+            (each for each in fitting if each not in self._taken), next(iter(fitting), None)
+        )
+        self._taken.update(filter(None, [found]))
+        return (found.verb, found.kind) if found else None
+
+    def _numbered(self, entry: Entry, cells: Cells, above: Entry | None) -> Iterator[Entry]:
+        """The part that a row is about, where a column such as "Stage" gives its number."""
+        for column, cell in cells.items():
+            kind = column.meaning.kind
+            if column.meaning.key != "number" or kind not in holders(entry.kind) or not kind:
                 continue
-            with self._noting(cell):
-                if field and not field.nested:
-                    entry.values[key] = self._values.read(cell.text, field)
-                elif key == "effects":
-                    effects += self._values.effects(cell.text)
-                elif key in self._headings.words:
-                    effects += self._values.effects(_effect(key, cell.text))
-                elif key not in FRAME:
-                    cause = f"A {entry.kind.name} has no '{key}', so this cell is left out."
-                    self._warn(cell, "unknown-column", cause)
-        entry.values |= {"effects": effects} if effects else {}
-        for key, field in entry.kind.fields.items():
-            # "Free" says no more than an empty cell, unless it changes what was there.
-            said_nothing = entry.values.get(key, True) in ("", [], None) and not field.required
-            if said_nothing and not field.default and not field.own and not entry.verb:
-                del entry.values[key]
+            del entry.cells["number"]
+            if not entry.name and above:
+                entry.name = above.name
+            for key in telling(entry.kind) if above and above.name == entry.name else ():
+                if above and key in above.cells and not entry.cells.get(key, cell).text:
+                    entry.cells[key] = above.cells[key]
+            text = fold(cell.text).removeprefix(kind.name).strip()
+            if is_blank(text) or not (position := whole_number(text)):
+                continue
+            loose = {each.meaning.label for each in cells if each.meaning.loose}
+            effects = {"effects", *self._headings.words - loose}
+            keys = [k for k in entry.cells if k.partition(" ")[0] in {*kind.fields, *effects}]
+            own = {key: entry.cells.pop(key) for key in keys}
+            yield Entry(kind, row=entry.row, cells=own, position=position)
 
 
 def _is_total(filled: list[Cell]) -> bool:
@@ -184,36 +328,31 @@ def _is_total(filled: list[Cell]) -> bool:
     return sums and fold(filled[0].text).strip(":") in ("total", "totals", "sum")
 
 
-def _by_key(cells: dict[Column, Cell]) -> dict[str, Cell]:
+def _joined(earlier: Cell | None, cell: Cell) -> Cell:
+    if earlier is None or is_blank(earlier.text):
+        return cell
+    return earlier if is_blank(cell.text) else earlier._replace(text=f"{earlier.text}\n{cell.text}")
+
+
+def _by_label(cells: Cells) -> dict[str, Cell]:
     found: dict[str, Cell] = {}
     for column, cell in cells.items():
-        earlier = found.get(column.meaning.key)
-        if earlier is None or is_blank(earlier.text):
-            found[column.meaning.key] = cell
-        elif column.meaning.key in JOINED and not is_blank(cell.text):
-            found[column.meaning.key] = earlier._replace(text=f"{earlier.text}\n{cell.text}")
+        label = column.meaning.label
+        if label in JOINED or label not in found:
+            found[label] = _joined(found.get(label), cell)
     return found
 
 
-def _beside(entry: Entry, cells: dict[Column, Cell]) -> Iterator[Entry]:
+def _beside(entry: Entry, cells: Cells) -> Iterator[Entry]:
     """The parts that stand in their piece's own row, under headings such as "Stage 2 cost"."""
-    parts: dict[tuple[int, Kind], dict[str, Cell]] = {}
+    parts: dict[tuple[int, Kind], Cells] = {}
     for column, cell in cells.items():
         if column.meaning.part and column.meaning.kind:
-            parts.setdefault((column.meaning.part, column.meaning.kind), {})[column.meaning.key] = (
-                cell
-            )
-    for (_, kind), own in sorted(parts.items(), key=lambda item: item[0][0]):
-        if not all(is_blank(cell.text) for cell in own.values()):
-            if kind not in holders(entry.kind):
-                raise UnclearError(f"A {entry.kind.name} has no {kind.name}s.")
+            parts.setdefault((column.meaning.part, column.meaning.kind), {})[column] = cell
+    for (position, kind), columns in parts.items():
+        own = _by_label(columns)
+        if kind in holders(entry.kind):
             name = as_name(own["name"].text) if "name" in own else ""
-            yield Entry(kind, name, row=entry.row, cells=own)
-
-
-def _effect(word: str, text: str) -> str:
-    """A cell in a column that an effect word heads."""
-    text = re.sub(r"^([0-9]+)[.,]0+$", r"\1", text)
-    if fold(text) in ("0", "no", "false"):
-        return ""
-    return word if fold(text) in ("yes", "true", "x") else f"{word} {text}"
+            yield Entry(kind, name, row=entry.row, cells=own, position=position)
+        elif not all(is_blank(cell.text) for cell in own.values()):
+            raise UnclearError(f"A {entry.kind.name} has no {kind.name}s.")

@@ -3,25 +3,31 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from wondersmith.dsl import limits
-from wondersmith.dsl.documents.pieces import block_text, effect_rows
 from wondersmith.dsl.program import plain
 from wondersmith.dsl.program.pieces import Field, Piece, fold
 from wondersmith.dsl.program.program import Program
-from wondersmith.dsl.program.types import Type
+from wondersmith.dsl.program.types import PIECE, Type
 from wondersmith.dsl.syntax.builder import quote
-from wondersmith.dsl.syntax.formatter import format_text
-from wondersmith.dsl.syntax.parser import parse
+from wondersmith.editor.sheets.answers import (
+    BARE_NUMBER,
+    IGNORE,
+    Question,
+    Questions,
+    UnansweredError,
+    suggesting,
+)
+from wondersmith.editor.sheets.grid import Cell
 
 _NO_TEXT = '""'
 _BLANK = {"", "-", "–", "—", "n/a"}
-_NOTHING = {"nothing", "none"}
-_FREE = {*_NOTHING, "free", "no cost", "0"}
-_TRUTHS = dict.fromkeys(["yes", "y", "true", "1", "x", "✓", "✔"], True)
-_TRUTHS |= dict.fromkeys(["no", "n", "false", "0"], False)
+NOTHING = {"nothing", "none"}
+_FREE = {*NOTHING, "free", "no cost", "0"}
+TRUTHS = dict.fromkeys(["yes", "y", "true", "1", "x", "✓", "✔"], True)
+TRUTHS |= dict.fromkeys(["no", "n", "false", "0"], False)
 # What players call these fields and effects. A pack's own word of that name comes first.
 _NICKNAMES = {
     **dict.fromkeys(["vp", "vps", "victory_point", "victory_points"], "points"),
@@ -35,9 +41,10 @@ _INVISIBLE = re.compile(
 )
 _LINE_BREAK = re.compile(r"\r\n?|[\v\f\u2028\u2029]")
 _STRAIGHT = str.maketrans("‘’ʼ“”„", "'''\"\"\"")
-_QUOTED = r'"(?:\\.|[^"\\])*"'
-_BULLET = re.compile(r"^( *)[•·*-] +")
-_COUNTED = r"\+?([0-9]+) +((?i:victory points?)|\w+)"
+QUOTED = r'"(?:\\.|[^"\\])*"'
+#: Letters, or one sign that may stand for a thing, such as "$".
+WORD = r"[^\W\d]+(?:['’][^\W\d]+)*|[$€£¢\u2600-\u27bf\U0001f000-\U0001faff]"
+_JOINTS = ("or", "and", "x", "nothing")
 # What "3-5" or "3/5" has become, once a spreadsheet has saved it as CSV.
 _DATE = re.compile(
     r"\d\d?[-. ]+(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\w*"
@@ -60,6 +67,18 @@ def as_name(text: str) -> str:
     return " ".join(text.translate(_STRAIGHT).split())
 
 
+def name_key(name: str) -> str:
+    """Names that agree in this are one name, however a spreadsheet has saved them."""
+    return fold(as_name(tidy(name)))
+
+
+def letters(word: str, answer_to: Callable[[str], str]) -> list[str]:
+    """The letters of a code such as "WWS"; or the word whole, if it may be a word."""
+    unspoken = not re.search("[aeiouy]", fold(word)) or re.search(r"^(.)\1|(.)\2\2", word)
+    is_code = unspoken or (word.isupper() and len(word) <= 3) or all(map(answer_to, word))
+    return list(word) if word.isascii() and word.isalpha() and is_code else [word]
+
+
 def is_blank(text: str, type: Type | None = None) -> bool:
     """A dash stands for an empty cell, except where it could be meant as text."""
     return not text if type and type.element.name == "text" else text.lower() in _BLANK
@@ -69,7 +88,7 @@ def to_cell(value: Any, type: Type) -> str | int:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, list):
-        items = [_item(to_cell(item, type.element)) for item in value]
+        items = [_item(to_cell(item, type.element)) if item != "" else _NO_TEXT for item in value]
         return items[0] if len(items) == 1 else ", ".join(map(str, items)) or "nothing"
     if value in ("", None):
         return _NO_TEXT if type.name == "text" else "nothing"
@@ -77,28 +96,120 @@ def to_cell(value: Any, type: Type) -> str | int:
 
 
 def _item(item: str | int) -> str | int:
-    unclear = isinstance(item, str) and (re.search(r'[,;|\n"“”]', item) or fold(item) in _NOTHING)
-    return quote(str(item)) if unclear and item != _NO_TEXT else item
+    unclear = isinstance(item, str) and (
+        re.search(r'[,;|\n"“”]', item) or fold(item) in NOTHING | _BLANK
+    )
+    return quote(str(item)) if unclear else item
 
 
 class Values:
-    """Reads cells. A name that it does not know is left for the checker to judge."""
+    """Reads cells. With `questions` it asks about unknown words; names are left to the checker."""
 
-    def __init__(self, program: Program) -> None:
-        self._spellings = program.spellings
-        self._effects = {word.name for word in program.words}
+    def __init__(self, program: Program, questions: Questions | None = None) -> None:
+        self._spellings, self._questions = program.spellings, questions
         self._pieces: dict[str, list[Piece]] = defaultdict(list)
         for piece in program.defined:
-            for name in {piece.title, piece.get("plural") or piece.title}:
-                self._pieces[fold(name)].append(piece)
-        #: The names that the sheet itself brings, as it spells them.
+            said = re.sub(r"\(s\)$", "", piece.get("says", "")) if piece.kind.word else ""
+            for name in {piece.title, piece.get("plural"), said} - {"", None}:
+                self._pieces[name_key(name)].append(piece)
+        for pieces in self._pieces.values():
+            pieces.sort(key=lambda piece: not piece.kind.word)
+        #: The names that the sheet itself brings, as it spells them, and those that are words.
+        self.new_words: set[str] = set()
         self.new_names: dict[str, str] = {}
+        #: What the sheet calls pieces that have another name in the pack.
+        self.renamed: dict[str, str] = {}
 
     def spellings(self, key: str) -> Iterator[str]:
-        for stem in (key, key.removesuffix("s"), f"{key}s"):
-            yield stem
-            yield self._spellings.get(stem, stem)
+        stems = (key, key.removesuffix("s"), f"{key}s")
+        yield from stems
+        joined = (stem.replace(" ", "_") for stem in stems)
+        yield from (self._spellings[stem] for stem in joined if stem in self._spellings)
         yield _NICKNAMES.get(key, key)
+
+    def piece(self, name: str, type: Type = PIECE) -> Piece | None:
+        key = name_key(self.renamed.get(name_key(name), name))
+        named = (
+            piece for each in self.spellings(key) for piece in self._pieces.get(fold(each), ())
+        )
+        return next((piece for piece in named if type.accepts(piece.kind.type)), None)
+
+    def with_new_names(self, code: str) -> str:
+        """Effects that name a piece which the sheet has renamed."""
+
+        def renamed(found: re.Match[str]) -> str:
+            name = self.renamed.get(name_key(_unquoted(found[0])))
+            if name is None or found[0][0] == '"':
+                return quote(name) if name else found[0]
+            is_word = name_key(name) in self.new_words
+            return name.lower().replace(" ", "_") if is_word else found[0]
+
+        return re.sub(rf"{QUOTED}|\w+", renamed, code) if self.renamed else code
+
+    def translated(self, cell: Cell, field: Field) -> str:
+        """A cell in the game's own words. Raises UnansweredError."""
+        kind, text = field.type.element.kind, cell.text
+        if not (kind and kind.word) or '"' in text or len(text) > limits.LINE_LENGTH:
+            return text
+        if fold(text).strip(".") in _FREE or re.fullmatch(r"0[.,]0+", text):
+            return text
+        unknown: list[str] = []
+
+        def meant(word: str) -> str:
+            unknown.extend([word] * (not (answer := self._ask(word, cell, field.type))))
+            return "" if answer == IGNORE else answer
+
+        def in_words(found: re.Match[str]) -> str:
+            if piece := self._piece(found[0], kind.type):
+                return plain.bare(piece)
+            words = re.findall(WORD, found[0])
+            if self._knows(found[0], kind.type):
+                return found[0].replace(" ", "_")
+            if self._answer_to(kind.name, found[0]):
+                words = [found[0]]
+            after_count = text[: found.start()].rstrip()[-1:].isdigit()
+            return f" {' '.join(one(w, after_count and not at) for at, w in enumerate(words))} "
+
+        def one(word: str, after_count: bool) -> str:
+            # In French, "2 or" is gold.
+            dangling = fold(word) == "or" and re.search(r"(?i)\bor *(?:$|[,;+])", text)
+            if (fold(word) in _JOINTS and not dangling) or self._knows(word, kind.type):
+                return (
+                    word if (piece := self._piece(word, kind.type)) is None else plain.bare(piece)
+                )
+            whole = dangling or self._answer_to(kind.name, word)
+            codes = [word] if whole else letters(word, lambda c: self._answer_to(kind.name, c))
+            if len(codes) > 1 and after_count:
+                codes = [word]
+            return " + ".join(filter(None, map(meant, codes)))
+
+        if field.type.name == "piece":
+            name = text.removesuffix(".")
+            text = name if self._knows(name, kind.type) else meant(name)
+        elif field.type.name == "bag" and re.fullmatch(r"\d+(?:[.,]0+)?", text):
+            text = f"{re.split('[.,]', text)[0]} {meant(BARE_NUMBER)}"
+        elif not self._knows(text, kind.type):
+            text = re.sub(rf"(?:{WORD})(?: (?:{WORD}))*", in_words, text).strip()
+        if unknown:
+            raise UnansweredError
+        return text
+
+    def _answer_to(self, topic: str, word: str) -> str:
+        assert self._questions
+        return self._questions.given(topic, word) or self._questions.standard(topic, word)
+
+    def _ask(self, word: str, cell: Cell, type: Type) -> str:
+        kind = type.element.kind
+        assert kind
+        assert self._questions
+        if standard := self._questions.standard(kind.name, word):
+            return self._questions.given(kind.name, word) or standard
+        choices = [plain.bare(piece) for piece in (*kind.pieces, *kind.groups)]
+        wording = suggesting(f"There is no {kind.name} '{word[:60]}'.", word, choices)
+        if word == BARE_NUMBER:
+            wording = f"{cell.text} of what? No {kind.name} follows the number."
+        choices += ["or", "and"] * (type.name != "piece") + [IGNORE]
+        return self._questions.ask(Question(kind.name, word, wording, choices), cell)
 
     def read(self, text: str, field: Field) -> Any:
         """The value as a document holds it. Raises UnclearError."""
@@ -112,31 +223,38 @@ class Values:
         if type.name == "bag":
             return self._bag(text.translate(_STRAIGHT), type.element)
         if type.name == "list":
-            return [] if fold(text) in _NOTHING else self._list(text, field)
+            return [] if fold(text) in NOTHING else self._list(text, field)
         return self._single(text, type, field.name)
 
     def _single(self, text: str, type: Type, label: str) -> Any:
         if type.name == "number":
-            return _number(re.sub(rf"^{re.escape(fold(label))} ?", "", fold(text)))
+            return whole_number(re.sub(rf"^{re.escape(fold(label))} ?", "", fold(text)))
         if type.name == "truth":
-            if fold(text) not in _TRUTHS:
+            if fold(text) not in TRUTHS:
                 raise UnclearError(f"'{text}' is neither yes nor no.")
-            return _TRUTHS[fold(text)]
+            return TRUTHS[fold(text)]
         if type.name == "text":
             return _unquoted(text)
         name = as_name(_unquoted(text))
         if piece := self._piece(name, type):
             return piece.title
-        return None if fold(text) in _NOTHING else self.new_names.get(fold(name), name)
+        name = self.renamed.get(name_key(name), name)
+        return None if fold(text) in NOTHING else self.new_names.get(name_key(name), name)
 
     def _piece(self, name: str, type: Type) -> Piece | None:
-        if fold(name) in self.new_names and fold(name) not in self._pieces:
-            return None
-        named = (piece for key in self.spellings(fold(name)) for piece in self._pieces.get(key, ()))
-        return next((piece for piece in named if type.accepts(piece.kind.type)), None)
+        """A name that the sheet brings is not taken for a like one in the packs."""
+        key = name_key(self.renamed.get(name_key(name), name))
+        is_new = self._is_brought(key, type) and key not in self._pieces
+        return None if is_new else self.piece(name, type)
+
+    def _is_brought(self, key: str, type: Type) -> bool:
+        if type.kind and type.kind.word:
+            return bool({key, key.removesuffix("s")} & self.new_words)
+        return key in self.new_names
 
     def _knows(self, name: str, type: Type) -> bool:
-        return fold(name) in self.new_names or self._piece(name, type) is not None
+        key = name_key(self.renamed.get(name_key(name), name))
+        return self._is_brought(key, type) or self.piece(name, type) is not None
 
     def _list(self, text: str, field: Field) -> list[Any]:
         type = field.type.element
@@ -145,7 +263,7 @@ class Values:
         if type.name == "piece" and self._knows(text, type):
             items = [text]
         else:
-            found = re.findall(rf"\s*({_QUOTED}|[“„][^“”]*[“”]|[^,;|\n]+)", text)
+            found = re.findall(rf"\s*({QUOTED}|[“„][^“”]*[“”]|[^,;|\n]+)", text)
             items = [each for item in found if item.strip() for each in self._apart(item, type)]
         return [self._single(item.strip(), type, field.name) for item in items]
 
@@ -199,40 +317,6 @@ class Values:
             yield self._piece(found[2], type) or found[2], int(found[1] or found[3] or 1)
             at = found.end()
 
-    def effects(self, text: str) -> list[str]:
-        """Each effect of a cell in the standard layout. Raises UnclearError."""
-        rows = effect_rows(text)
-        if all(map(_BULLET.match, rows)):
-            rows = [_BULLET.sub(r"\1", row) for row in rows]
-        if len(rows) == 1 and fold(rows[0]) in _NOTHING:
-            return []
-        code = "\n".join(map(self._word_first, rows)).lstrip()
-        if problems := parse(code, "").diagnostics:
-            raise UnclearError(
-                f"In '{problems[0].place.source.strip()[:80]}': {problems[0].message}"
-            )
-        return [_lowered(format_text(block_text(line))).rstrip() for line in parse(code, "").lines]
-
-    def _word_first(self, row: str) -> str:
-        """People write "3 points, 2 coins" for `points 3; coins 2`, and end a line with a stop."""
-
-        def turned(found: re.Match[str]) -> str:
-            keys = self.spellings(found[3].lower().replace(" ", "_"))
-            known = (key for key in keys if key in self._effects)
-            return next((f"{found[1]}{key} {found[2]}" for key in known), found[0])
-
-        if re.search('["“„]', row):
-            return row
-        row = row.rstrip(";. ")
-        # No line of the language starts with a number, so these commas cannot be a list's.
-        if re.fullmatch(rf" *{_COUNTED}(?:, *{_COUNTED})+", row):
-            row = row.replace(",", ";")
-        return re.sub(rf"(^ *|; *){_COUNTED}(?= *$| *;| per )", turned, row)
-
-
-def _lowered(code: str) -> str:
-    return re.sub(rf'{_QUOTED}|[^"]+', lambda x: x[0] if x[0][0] == '"' else x[0].lower(), code)
-
 
 def _term(word: Piece | str, count: int) -> str:
     if isinstance(word, str):
@@ -242,17 +326,26 @@ def _term(word: Piece | str, count: int) -> str:
 
 
 def _unquoted(text: str) -> str:
-    if re.fullmatch(_QUOTED, text):
+    if re.fullmatch(QUOTED, text):
         return re.sub(r'\\([n"\\])', lambda found: found[1].replace("n", "\n"), text[1:-1])
     return text[1:-1] if re.fullmatch("[“„][^“”]*[“”]", text) else text
 
 
-def _number(text: str) -> int:
+def whole_number(text: str) -> int:
     if text in _ROMAN:
         return _ROMAN.index(text) + 1
     if whole := _WHOLE.fullmatch(text.replace("−", "-")):
         return int(whole[1])
     raise UnclearError(f"'{text}' is not a whole number.")
+
+
+def count_in(text: str) -> int:
+    """A cell that says how many: a number, or a tick for one."""
+    if is_blank(text) or fold(text) in (*TRUTHS, "none"):
+        return int(TRUTHS.get(fold(text), False))
+    if (count := whole_number(fold(text).strip("x "))) < 0:
+        raise UnclearError(f"'{text}' cannot be a count.")
+    return count
 
 
 def _numbers(text: str, field: Field) -> list[int]:
@@ -271,5 +364,5 @@ def _numbers(text: str, field: Field) -> list[int]:
             f" with a comma and a space between them: '{first}, {last}'."
         )
     if re.fullmatch(r"[0-9]+,00?", text) and (field.least or 0) > 0:
-        return [_number(text)]
-    return [_number(item) for item in re.split(r"\band\b|[ ,;/|&+]", text) if item]
+        return [whole_number(text)]
+    return [whole_number(item) for item in re.split(r"\band\b|[ ,;/|&+]", text) if item]

@@ -1,4 +1,4 @@
-"""XLSX files."""
+"""XLSX files, and the limits that every workbook is held to."""
 
 import io
 import re
@@ -16,14 +16,15 @@ from openpyxl.worksheet.worksheet import Worksheet
 
 from wondersmith.dsl.errors import Place, WondersmithError, fault
 from wondersmith.dsl.storage.archives import members
+from wondersmith.editor.sheets import opendocument
 from wondersmith.editor.sheets.delimited import shielded
 from wondersmith.editor.sheets.grid import (
-    MOST_CELLS,
     MOST_UNPACKED_BYTES,
     Budget,
     Sheet,
     Table,
-    too_large,
+    merge_down,
+    turned_to_date,
 )
 
 MOST_SHEETS = 200
@@ -50,21 +51,24 @@ def read(data: bytes, file: str) -> tuple[list[Sheet], list[str]]:
     parts = members(data, file, MOST_UNPACKED_BYTES)
     # Without their zero bytes, parts in UTF-16 can be searched too. Pictures are never parsed.
     xml = list(filter(_XML.match, (part.replace(b"\0", b"") for part in parts.values())))
-    _limit(xml, file)
+    is_open_document = opendocument.CONTENT in parts
+    _limit(xml, file, styles=not is_open_document)
     try:
         # An entity could make many tags of few.
         if any(b"<!ENTITY" in part for part in xml):
             raise ValueError
+        if is_open_document:
+            return opendocument.read(parts[opendocument.CONTENT], file)
         with warnings.catch_warnings(action="ignore"):
             return _read(data, file, parts)
     except WondersmithError:
         raise
     except Exception:  # openpyxl meets a damaged file with whatever error comes to hand.
-        message = f"This is not an XLSX workbook, or it is damaged. {_SAVE_AGAIN}"
+        message = f"This is not an XLSX or ODS workbook, or it is damaged. {_SAVE_AGAIN}"
         raise fault("unreadable", message, Place(file)) from None
 
 
-def _limit(xml: list[bytes], file: str) -> None:
+def _limit(xml: list[bytes], file: str, *, styles: bool) -> None:
     """Count, before any is parsed, what the reader's time and memory go by."""
     tags, attributes = (sum(part.count(mark) for part in xml) for mark in b"<=")
     if tags > MOST_TAGS or attributes > MOST_ATTRIBUTES:
@@ -73,6 +77,8 @@ def _limit(xml: list[bytes], file: str) -> None:
             " attributes. Delete its unused rows and columns, or save it as CSV."
         )
         raise fault("limit", message, Place(file))
+    if not styles:
+        return
     sizes = [found.end() - found.start() for part in xml for found in _NOT_A_CELL.finditer(part)]
     if len(sizes) > MOST_OTHER_TAGS or sum(sizes) > MOST_OTHER_BYTES:
         message = (
@@ -107,7 +113,10 @@ def _read(data: bytes, file: str, parts: dict[str, bytes]) -> tuple[list[Sheet],
         if uncomputed and _FORMULA.search(xml):
             formulas = formulas or _open(data, values=False)
             _mark_formulas(sheet, formulas[tab.title], uncomputed)
-        _fill_merged(sheet, _MERGED.findall(xml), budget)
+        sheet.rows = dict(sorted(sheet.rows.items()))
+        for merged in _MERGED.findall(xml):
+            column, top, _, bottom = (bound or 0 for bound in range_boundaries(merged.decode()))
+            merge_down(sheet, column, top, bottom, budget)
         sheets.append(sheet)
     return sheets, hidden
 
@@ -140,10 +149,7 @@ def _text(sheet: Sheet, row: int, column: int, cell: Any) -> str:
         return ""
     if isinstance(value, date | time | timedelta):
         value = str(value).removesuffix(" 00:00:00")
-        sheet.spoilt[row, column] = (
-            f"The spreadsheet has turned this into a date or a time ({value})."
-            " Type it again, with an apostrophe before it."
-        )
+        sheet.spoilt[row, column] = turned_to_date(value)
     elif isinstance(value, bool):
         return "yes" if value else "no"
     elif isinstance(value, float):
@@ -157,22 +163,6 @@ def _mark_formulas(sheet: Sheet, tab: Any, uncomputed: set[tuple[int, int]]) -> 
             if cell.data_type == "f" and (number, column) in uncomputed:
                 sheet.rows.setdefault(number, [""] * len(row))[column - 1] = str(cell.value)
                 sheet.spoilt[number, column] = f"This formula has no saved result. {_SAVE_AGAIN}"
-
-
-def _fill_merged(sheet: Sheet, ranges: list[bytes], budget: Budget) -> None:
-    """A cell that is merged down a column speaks for every row that it spans."""
-    end = max(sheet.rows, default=0)
-    for merged in ranges:
-        column, top, _, bottom = (bound or 0 for bound in range_boundaries(merged.decode()))
-        text, below = sheet.cell(top, column).text, range(top + 1, min(bottom, end) + 1)
-        budget.cells += len(below)
-        if budget.cells > MOST_CELLS:
-            raise too_large(sheet.file)
-        for row in (sheet.rows[number] for number in below if text and number in sheet.rows):
-            budget.keep(sheet, 0, [""] * (column - len(row)))
-            budget.text += len(text)
-            row += [""] * (column - len(row))
-            row[column - 1] = text
 
 
 def write(tables: Sequence[Table]) -> bytes:
@@ -199,7 +189,7 @@ def _put(tab: Worksheet, row: int, column: int, value: str | int) -> None:
     # As text, so that neither "=" nor a "3, 5" typed later is worked out.
     cell.number_format = "@"
     if value:
-        text = shielded(value) if value.startswith("'") else value
+        text = shielded(value) if value.startswith(("'", "#")) else value
         text = _TO_ESCAPE.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
         if len(text.encode("utf-16-le")) // 2 > _LONGEST_CELL:
             message = (

@@ -10,7 +10,7 @@ from wondersmith.dsl.program.program import Program
 from wondersmith.dsl.syntax import tree
 from wondersmith.dsl.syntax.tree import Line
 from wondersmith.dsl.text import english
-from wondersmith.editor.sheets.entries import Blocks, Entry, entry_of
+from wondersmith.editor.sheets.entries import ROW_ID, TWIN, Blocks, Entry, entry_of
 from wondersmith.editor.sheets.grid import Table
 from wondersmith.editor.sheets.values import Values, to_cell
 
@@ -24,6 +24,10 @@ def tables(program: Program, pack: Pack, *, one: bool) -> tuple[list[Table], lis
     blocks = Blocks(program, Values(program))
     changed = {entry_of(p).identity[1:]: p for p in program.pieces_of(pack) if p.pack is not pack}
     entries = [_plainly(entry, changed, blocks) for entry in blocks.of(pack)]
+    others = {entry_of(p).identity for p in program.pieces if p.pack is not pack and p.line}
+    defined = {piece.line for piece in program.defined}
+    twins = {entry for entry in entries if entry.line in defined and entry.identity in others}
+    ids = {entry: entry.row_id + TWIN * (entry in twins) for entry in entries}
     held = {entry.line for entry in entries}
     warnings = list(_left_out(pack, [line for line in pack.lines if line not in held]))
     kinds = dict.fromkeys(entry.kind for entry in entries) or [_usual_kind(program)]
@@ -32,8 +36,8 @@ def tables(program: Program, pack: Pack, *, one: bool) -> tuple[list[Table], lis
     groups = {kind: [entry for entry in entries if entry.kind is kind] for kind in ordered}
     if one:
         every = [entry for group in groups.values() for entry in group]
-        return [_table(pack.name, ordered, every)], warnings
-    return [_table(kind.name, [kind], group) for kind, group in groups.items()], warnings
+        return [_table(pack.name, ordered, every, ids)], warnings
+    return [_table(kind.name, [kind], group, ids) for kind, group in groups.items()], warnings
 
 
 def _usual_kind(program: Program) -> Kind:
@@ -53,8 +57,10 @@ def _plainly(entry: Entry, changed: dict[tuple[str, ...], Piece], blocks: Blocks
     return replace(entry, verb="", values={k: v for k, v in entry.values.items() if v != ""})
 
 
-def _table(name: str, kinds: Sequence[Kind], entries: Sequence[Entry]) -> Table:
-    found = [pair for entry in entries for pair in _rows(entry, entry.title, {})]
+def _table(
+    name: str, kinds: Sequence[Kind], entries: Sequence[Entry], ids: dict[Entry, str]
+) -> Table:
+    found = [pair for entry in entries for pair in _rows(entry, entry.title, {ROW_ID: ids[entry]})]
     rows = [row for _, row in found]
     used = {heading for row in rows for heading in row}
     every_kind = dict.fromkeys([*kinds, *(kind for kind, _ in found)])
@@ -64,7 +70,7 @@ def _table(name: str, kinds: Sequence[Kind], entries: Sequence[Entry]) -> Table:
     own = [f.name for f in fields if f.name in offered]
     rest = [f.name for f in fields if f.name in used]
     links = ["parent", "number"] if "parent" in used else []
-    headings = list(dict.fromkeys(["kind", "name", *links, *own, "effects", *rest]))
+    headings = list(dict.fromkeys(["kind", "name", *links, *own, "effects", *rest, ROW_ID]))
     choices = {
         field.name: [word.title for word in field.type.kind.pieces]
         for field in fields

@@ -37,6 +37,12 @@ def rename(program: Program, target: Target, name: str) -> dict[str, str]:
     return _rewritten(program, edits(program, target, name))
 
 
+def rename_all(program: Program, names: Mapping[Piece, str]) -> dict[str, str]:
+    """`rename`, for several pieces at once."""
+    found = (edits(program, piece, name) for piece, name in names.items())
+    return _rewritten(program, {span: text for each in found for span, text in each.items()})
+
+
 def retitle(program: Program, piece: Piece, title: str) -> dict[str, str]:
     """The files that name a piece by its title, once a field has made that `title`."""
     return _rewritten(

@@ -19,9 +19,11 @@ phase begin
 var tally_marks(p: player) = 0
 
 effect points(n: number)
+  says "{n} point(s)"
   tally_marks(me) += n
 
 effect shields(n: number)
+  says "{n} shield(s)"
   tally_marks(me) += n
 
 kind resource
@@ -99,5 +101,17 @@ def text(plan):
         assert made.errors == []
         [written] = made.texts.values()
         return written.partition("\n\n")[2]
+
+    return make
+
+
+@pytest.fixture
+def on_base(tmp_path):
+    """`on_base(sheet)` imports into a pack that uses the base game."""
+
+    def make(sheet, name="cards.csv", **options):
+        data = sheet.encode() if isinstance(sheet, str) else sheet
+        into = sheets.Destination.at(tmp_path / "mine.wonder")
+        return sheets.plan(data, name, into, sheets.Options(**options))
 
     return make

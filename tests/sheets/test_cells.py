@@ -104,7 +104,7 @@ def test_a_fault_names_its_cell_and_writes_nothing(plan, heading, cell, cause):
 
 
 def test_one_run_reports_every_faulty_cell_once(plan):
-    errors = plan("name,age,cost\nA,one,wood\nB,,wood\nC,2,stoen\n,1,wood\n").errors
+    errors = plan("name,age,cost\nA,one,wood\nB,,wood\nC,2,1.5 wood\n,1,wood\n").errors
     assert [error.place[1:3] for error in errors] == [(2, 2), (3, 2), (4, 3), (5, 1)]
 
 
@@ -133,7 +133,7 @@ def test_what_is_left_out_is_named(plan):
     assert [str(change) for change in made.changes] == ["Added card 'Well'"]
     assert [each.message.split(",")[:2][-1][:40] for each in made.diagnostics] == [
         " column C: No piece has a field 'Artist'",
-        " column D: No piece has a field 'cots'",
+        " column D: No piece has a field 'cots'. ",
         " so this row is left out.",
         " so this row is left out.",
     ]

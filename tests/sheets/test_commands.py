@@ -37,6 +37,31 @@ def test_export_edit_and_import(run, toy):
     assert pack.read_text() == before.replace("points 9", "points 10")
 
 
+@pytest.mark.parametrize("output", ["mine.wonder", "mine", "mine/pack.wonder"])
+def test_one_s_own_pack_that_is_used_needs_no_flag(run, toy, output):
+    pack = Path("mine/pack.wonder" if output == "mine" else output)
+    pack.parent.mkdir(exist_ok=True)
+    pack.write_text('pack "Mine"\n  uses: "Toy"\n')
+    toy.rename("first game.wonder")
+    Path("cards.csv").write_text("name,age,free_with\nWell,1,Altar\n")
+    assert run(f"import cards.csv -o {output}")[0] == 0
+    assert pack.read_text().endswith('free_with: "Altar"\n')
+
+
+def test_a_map_is_given_once_and_kept_with_the_pack(run):
+    Path("a.csv").write_text("Nom,age,colour,cost,effect\nFour,1,blue,WW,It glows at night.\n")
+    Path("map.toml").write_text('[headings]\nNom = "name"\n[resource]\nW = "wood"\n')
+    status, output, _ = run("import a.csv -o mine.wonder --json")
+    assert (status, [each["text"] for each in json.loads(output)["questions"]]) == (1, ["Nom"])
+    assert run("import a.csv -o mine.wonder --map map.toml --as-text")[0] == 0
+    assert Path("mine.wonder").read_text().endswith('2 wood\n  text: "It glows at night."\n')
+    Path("map.toml").unlink()
+    assert run("import a.csv -o mine.wonder")[:2] == (
+        0,
+        "Nothing changes in mine.wonder: 1 unchanged\n",
+    )
+
+
 def test_force_starts_the_file_afresh(run, toy):
     Path("cards.csv").write_text("name,age\nWell,1\n")
     (pack := Path("mine.wonder")).write_text("# Old work.\n")

@@ -178,6 +178,8 @@ def test_a_damaged_file(plan, data, cause):
     [
         lambda: bytes(sheets.MOST_BYTES + 1),
         lambda: "name,age\n" + "a,1\n" * grid.MOST_ROWS,
+        lambda: "name,age,cost\n" + "".join(f"a,1,{n} wood\n" for n in range(101)),
+        lambda: "name,stage 1 cost\n" + "".join(f"a{n},wood\n" for n in range(5_000)),
         lambda: "name,age\n" + "," * grid.MOST_CELLS,
         lambda: "name,age\n" + "a" * 200_000,
         lambda: edited(WELL, b"<sheetData>", b"<sheetData>" + b" " * grid.MOST_UNPACKED_BYTES),

@@ -91,7 +91,7 @@ def _paint(piece: Piece) -> str:
     return printing.colour(colour.name if isinstance(colour, Piece) else "")
 
 
-def _shelving(piece: Piece) -> tuple[int, int]:
+def _by_colour(piece: Piece) -> tuple[int, int]:
     """Colour by colour, in the order in which the packs declare them."""
     return getattr(piece.get("colour"), "serial", 0), piece.serial
 
@@ -115,7 +115,7 @@ def show_holdings(program: Program, held: Holdings) -> None:
     }
     unmarked = tuple(part for part in held.reached if part.place not in boxes)
     for title, pile in (held.piles | ({"Reached": unmarked} if unmarked else {})).items():
-        chips = starmap(_chip, Counter(sorted(pile, key=_shelving)).items())
+        chips = starmap(_chip, Counter(sorted(pile, key=_by_colour)).items())
         parts += [_tag("div", title, "pile"), _around("ul", chips, "chips")]
     parts += boards[1:]
     if held.displayed:

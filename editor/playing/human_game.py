@@ -27,7 +27,7 @@ _DEALS, _DEALS_UNSEEN = 600, 100
 _SEARCHES, _SEARCH_DEPTH = 8, 6
 
 
-class Sitting:
+class HumanGame:
     """`game` always waits for the person, unless it is over. A failed move changes nothing."""
 
     def __init__(self, game: Game, bot: str) -> None:
@@ -96,7 +96,7 @@ class Sitting:
         return json.dumps(record | place, ensure_ascii=False) + "\n"
 
     @classmethod
-    def resumed(cls, data: bytes, file: Path, bot: str) -> tuple["Sitting", stored.Replay]:
+    def resumed(cls, data: bytes, file: Path, bot: str) -> tuple["HumanGame", stored.Replay]:
         """A record's first game, where it was left and with every step to go back to."""
         document = next(read_values(decode(data, file.name), file.name), None)
         if document is None:
@@ -107,15 +107,15 @@ class Sitting:
             game = Game.from_table(program, end.opening_table, narrate=True)
         else:
             game = Game(program, end.players, end.seed, narrate=True)
-        sitting, past = cls(end, bot), []
+        human_game, past = cls(end, bot), []
         for move in end.history():
             if move.seat in _yours(game):
                 past.append(game.copy())
             game.play(move)
-        sitting._past = past
+        human_game._past = past
         if isinstance(step := document.value.get("step"), int):
-            sitting.go_to(step)
-        return sitting, replay
+            human_game.go_to(step)
+        return human_game, replay
 
     def _advanced(self, game: Game) -> Game:
         while not game.over and not _yours(game):

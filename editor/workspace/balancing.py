@@ -16,7 +16,7 @@ from wondersmith.editor.workers import Recipe
 from wondersmith.editor.workspace import balance_process
 from wondersmith.editor.workspace.balance_process import News, Order, Question
 from wondersmith.editor.workspace.project import Project
-from wondersmith.editor.workspace.records import Record, Shelf
+from wondersmith.editor.workspace.records import Record, RecordFolder
 from wondersmith.editor.workspace.versions import Version, saved_texts
 
 _BROKE_OFF = "The run broke off, through no fault of your pack. Your files are safe."
@@ -69,7 +69,7 @@ class Run:
                 self.results = None  # So a run begun by mistake does not cost the last results.
             if self.going and self.results and not self._project.store.read_only:
                 with suppress(OSError):  # They are still on the page, and can be had again.
-                    _shelf(self._project).put(self.results, 1)
+                    _records(self._project).put(self.results, 1)
             self._stop.set()
 
     def _follow(self, order: Order) -> None:
@@ -138,15 +138,15 @@ def results_of(project: Project) -> Results | None:
     run = run_of(project)
     if run and (run.results or run.going):
         return run.results
-    return _shelf(project).read()[0].get(1)
+    return _records(project).read()[0].get(1)
 
 
 def _says_something(report: Report) -> bool:
     return bool(report.finished or report.comparisons or any(f.worth for f in report.findings))
 
 
-def _shelf(project: Project) -> Shelf[Results]:
-    return Shelf(project.store.private / "balance", Results)
+def _records(project: Project) -> RecordFolder[Results]:
+    return RecordFolder(project.store.private / "balance", Results)
 
 
 def _recipe(project: Project, files: Mapping[str, str]) -> Recipe:

@@ -35,7 +35,7 @@ def is_mine(program: Program, piece: Piece) -> bool:
     return any(pack in program.targets for pack in (piece.pack, *piece.changed_by))
 
 
-def shelf(program: Program) -> list[Piece]:
+def listed(program: Program) -> list[Piece]:
     """What a designer thinks of as pieces, their own first. Others' mere words are left out."""
     pieces = [
         p for p in program.pieces if not p.kind.word or p.parts or (p.line and is_mine(program, p))

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from wondersmith.editor.workspace.changes import Change, Step, followed_by
-from wondersmith.editor.workspace.records import Shelf
+from wondersmith.editor.workspace.records import RecordFolder
 
 STEPS_KEPT = 300
 _BURST_SECONDS = 20
@@ -18,7 +18,7 @@ Texts = Mapping[str, str | None]
 
 class History:
     def __init__(self, folder: Path) -> None:
-        self._records = Shelf(folder, Step)
+        self._records = RecordFolder(folder, Step)
 
     def steps(self, last: int | None = None) -> dict[int, Step]:
         """By number, newest first."""

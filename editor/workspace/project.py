@@ -282,5 +282,5 @@ def _built_in_name(reference: str) -> str | None:
 @cache
 def _built_in_folders(name: str) -> list[Path]:
     return [
-        Path(str(files(f"wondersmith.{shelf}")), name).resolve() for shelf in ("rules", "cards")
+        Path(str(files(f"wondersmith.{package}")), name).resolve() for package in ("rules", "cards")
     ]

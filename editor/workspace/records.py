@@ -26,7 +26,7 @@ class Record(BaseModel, frozen=True):
 R = TypeVar("R", bound=Record)
 
 
-class Shelf(Generic[R]):
+class RecordFolder(Generic[R]):
     """A folder of numbered records of one type."""
 
     def __init__(self, folder: Path, model: type[R]) -> None:

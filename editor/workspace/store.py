@@ -19,7 +19,7 @@ from wondersmith.editor.workspace import changes
 from wondersmith.editor.workspace.changes import Change, Choices, Draft, Edit
 from wondersmith.editor.workspace.history import History
 from wondersmith.editor.workspace.merge import Conflict
-from wondersmith.editor.workspace.records import Shelf
+from wondersmith.editor.workspace.records import RecordFolder
 
 HIDDEN_FOLDER = ".wondersmith"
 #: Each browser tab runs in a thread of its own.
@@ -37,7 +37,7 @@ class Store:
         #: Where anything that belongs to the editor, and not to the pack, is kept.
         self.private = self.folder / HIDDEN_FOLDER / (self.path.name if self.single else "")
         self.history = History(self.private / "history")
-        self._drafts = Shelf(self.private / "drafts", Draft)
+        self._drafts = RecordFolder(self.private / "drafts", Draft)
 
     def holds(self, name: str) -> bool:
         if self.single:

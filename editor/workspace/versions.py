@@ -8,7 +8,7 @@ from wondersmith.dsl.errors import Diagnostic, Place, fault
 from wondersmith.dsl.program.pieces import fold
 from wondersmith.editor.workspace.changes import Edit
 from wondersmith.editor.workspace.project import Project, own_texts
-from wondersmith.editor.workspace.records import Record, Shelf
+from wondersmith.editor.workspace.records import Record, RecordFolder
 from wondersmith.editor.workspace.store import LOCK
 
 LONGEST_NAME = 60
@@ -39,11 +39,11 @@ def saved_texts(project: Project, also: Iterable[str] = ()) -> dict[str, str]:
 class Versions:
     def __init__(self, project: Project) -> None:
         self._project, self._store = project, project.store
-        self._shelf = Shelf(project.store.private / "versions", Version)
+        self._records = RecordFolder(project.store.private / "versions", Version)
 
     def read(self) -> tuple[dict[int, Version], list[Diagnostic]]:
         """The versions by number, newest first; and why any cannot be opened."""
-        versions, faults = self._shelf.read()
+        versions, faults = self._records.read()
         return dict(reversed(versions.items())), faults
 
     def present(self) -> list[Version]:
@@ -61,7 +61,7 @@ class Versions:
             return same
         if self._is_taken(name):
             raise fault("duplicate", f"There is a version '{name}' already. Choose another name.")
-        names = (f"Version {n}" for n in count(len(self._shelf.numbers()) + 1))
+        names = (f"Version {n}" for n in count(len(self._records.numbers()) + 1))
         return self._keep(name or self._first_free(names), saved_texts(self._project))
 
     def go_back(self, version: Version) -> Version:
@@ -84,7 +84,7 @@ class Versions:
         return kept
 
     def forget(self, number: int) -> None:
-        self._shelf.drop(number)
+        self._records.drop(number)
 
     def _is_taken(self, name: str) -> bool:
         return any(fold(each.name) == fold(name) for each in self.read()[0].values())
@@ -99,7 +99,7 @@ class Versions:
             file=store.path.name, name=name, time=time.time(), files=files, drafts=store.drafts()
         )
         try:
-            self._shelf.put(version)
+            self._records.put(version)
         except OSError as error:
             message = f"The version cannot be saved: {error.strerror}."
             raise fault("unwritable", message, Place(str(store.path))) from None

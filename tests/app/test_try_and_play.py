@@ -188,7 +188,7 @@ def start(app, **choices):
     for label, value in choices.items():
         widget(app, "selectbox", label).set_value(value)
     click(app, "Start the game")
-    return app.session_state["sitting"]
+    return app.session_state["human_game"]
 
 
 def first_move(app):
@@ -201,39 +201,42 @@ def first_move(app):
 )
 def test_a_whole_game_is_played_to_its_score_sheet(open_app, pack, seen):
     app = open_app(pack, "play")
-    sitting = start(app)
+    human_game = start(app)
     assert seen in markup(app)
-    while not sitting.game.over:
-        before = sitting.step
+    while not human_game.game.over:
+        before = human_game.step
         first_move(app).click().run()
-        assert (sitting.step, [error.value for error in app.error]) == (before + 1, [])
-    assert sitting.step >= (10 if pack == "dice" else 18)
-    assert "Total " + " ".join(map(str, sitting.game.score().totals)) in shown(app)
+        assert (human_game.step, [error.value for error in app.error]) == (before + 1, [])
+    assert human_game.step >= (10 if pack == "dice" else 18)
+    assert "Total " + " ".join(map(str, human_game.game.score().totals)) in shown(app)
     app.slider[0].set_value(0).run()
-    assert sitting.game.ask("turn") == 1
+    assert human_game.game.ask("turn") == 1
 
 
 def test_a_card_is_picked_played_undone_and_found_again_after_a_restart(open_app, mine):
     app = open_app(mine, "play")
-    sitting = start(app)
-    hand = [card.title for card in sitting.game.ask("hand", 0)]
+    human_game = start(app)
+    hand = [card.title for card in human_game.game.ask("hand", 0)]
     assert all(f'alt="{title}.' in markup(app) for title in hand)
     app.button(key="pick-3").click().run()
     click(app, f"Discard {hand[3]}")
-    assert sitting.game.ask("coins", 0) >= 6
+    assert human_game.game.ask("coins", 0) >= 6
     assert f"discards {hand[3]}." in shown(app)
-    after = sitting.game.table()
+    after = human_game.game.table()
     click(app, "Undo")
-    assert [card.title for card in sitting.game.ask("hand", 0)] == hand
+    assert [card.title for card in human_game.game.ask("hand", 0)] == hand
     undone = open_app(mine, "play")
     click(undone, "Carry on the last game")
-    assert (undone.session_state["sitting"].step, undone.session_state["sitting"].steps) == (0, 1)
+    assert (undone.session_state["human_game"].step, undone.session_state["human_game"].steps) == (
+        0,
+        1,
+    )
     click(app, "Redo")
 
     again = open_app(mine, "play")
     widget(again, "selectbox", "Bots").set_value("random")
     click(again, "Carry on the last game")
-    assert again.session_state["sitting"].game.table()["players"] == after["players"]
+    assert again.session_state["human_game"].game.table()["players"] == after["players"]
 
 
 def test_the_new_wonder_is_dealt_on_purpose_in_a_game_with_other_packs(open_app, tmp_path):
@@ -247,14 +250,14 @@ def test_the_new_wonder_is_dealt_on_purpose_in_a_game_with_other_packs(open_app,
 
 def test_a_saved_game_is_uploaded_and_a_faulty_one_explained(open_app):
     app = open_app("base", "play")
-    sitting = start(app)
+    human_game = start(app)
     first_move(app).click().run()
     click(app, "New game")
     app.file_uploader[0].set_value(("game.json", b"{]", "application/json")).run()
     assert "not valid JSON" in app.error[0].value
-    app.file_uploader[0].set_value(("game.json", sitting.record().encode(), "text/json")).run()
-    assert app.session_state["sitting"] is not sitting
-    assert app.session_state["sitting"].game.table() == sitting.game.table()
+    app.file_uploader[0].set_value(("game.json", human_game.record().encode(), "text/json")).run()
+    assert app.session_state["human_game"] is not human_game
+    assert app.session_state["human_game"].game.table() == human_game.game.table()
 
 
 @pytest.fixture
@@ -276,27 +279,27 @@ def test_an_island_is_on_the_table_where_it_is_tried(open_app, isle):
 
 def test_an_island_dealt_on_purpose_is_offered_at_the_first_exploration(open_app, isle):
     app = open_app(isle, "play")
-    sitting = start(app, Deal="island:Gull Rock")
+    human_game = start(app, Deal="island:Gull Rock")
     click(app, "Skip to Gull Rock")
     click(app.run(), "Keep Gull Rock")
-    assert "Gull Rock" in [each.title for each in sitting.game.ask("islands", 0)]
+    assert "Gull Rock" in [each.title for each in human_game.game.ask("islands", 0)]
     again = open_app(isle, "play")
     click(again, "Carry on the last game")
-    assert again.session_state["sitting"].story == sitting.story
+    assert again.session_state["human_game"].story == human_game.story
 
 
 def test_the_bot_plays_on_to_a_card_of_a_later_age_and_then_to_the_end(open_app, mine):
     app = open_app(mine, "play")
-    sitting = start(app, Deal="card:Inn <b>")
+    human_game = start(app, Deal="card:Inn <b>")
     click(app, "Skip to Inn")
-    assert (sitting.game.ask("age"), sitting.game.ask("turn")) == (2, 1)
+    assert (human_game.game.ask("age"), human_game.game.ask("turn")) == (2, 1)
     assert widget(app, "button", "Discard Inn")
     # The person's lines stand out, and the others' discards are not named.
-    assert f'<p class="yours">{sitting.game.ask("label", 0)} ' in markup(app)
-    secrets = set(sitting.game.story) - set(sitting.story)
+    assert f'<p class="yours">{human_game.game.ask("label", 0)} ' in markup(app)
+    secrets = set(human_game.game.story) - set(human_game.story)
     assert secrets and not [line for line in secrets if line in shown(app)]
     click(app, "Skip to the end")
-    assert sitting.game.over
+    assert human_game.game.over
 
 
 def test_a_dice_board_shows_the_coins_in_hand_and_numbers_the_open_spaces(open_app):
@@ -305,12 +308,12 @@ def test_a_dice_board_shows_the_coins_in_hand_and_numbers_the_open_spaces(open_a
         return svg.count('r="2.6"')
 
     app = open_app("dice", "play")
-    sitting = start(app)
+    human_game = start(app)
     before, move = rings(app), first_move(app)
     space = re.search(r'<u title="([^"]*)"[^>]*><b>1</b>', markup(app))[1]
     assert move.label.startswith(f":primary-background[**1**] Cross {space}")
     move.click().run()
-    assert rings(app) - before == sitting.game.ask("coins", 0) - 7 != 0
+    assert rings(app) - before == human_game.game.ask("coins", 0) - 7 != 0
 
 
 def test_dice_moves_tell_their_price_and_why_they_are_closed(open_app):
@@ -340,14 +343,14 @@ def test_projects_tokens_and_powers_are_on_the_table(open_app, mine):
         "  stage\n    points 1\n"
     )
     app = open_app(mine, "play")
-    sitting = start(app, Deal="wonder:Gate A")
+    human_game = start(app, Deal="wonder:Gate A")
     assert "favour ×2" in shown(app)
     assert shown(app).count("Pawns left: 2") == 3
-    while "Choose a card, and" not in sitting.game.prompt:
+    while "Choose a card, and" not in human_game.game.prompt:
         first_move(app).click().run()
-    coins = sitting.game.ask("coins", 0)
+    coins = human_game.game.ask("coins", 0)
     click(app, "Use Gate A")
-    assert sitting.game.ask("coins", 0) == coins + 5
+    assert human_game.game.ask("coins", 0) == coins + 5
     assert "Its limit or its condition rules it out now: once per Age" in shown(app)
 
 

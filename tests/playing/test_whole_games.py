@@ -1,4 +1,4 @@
-"""Explanations, trials and sittings, held against real games of the built-in packs."""
+"""Explanations, trials and games with a person, held against real games of the built-in packs."""
 
 import random
 from functools import cache
@@ -10,7 +10,7 @@ from wondersmith import Game, WondersmithError, explain, load
 from wondersmith.dsl.engine.scenarios import run_scenario
 from wondersmith.dsl.loader import inspect
 from wondersmith.editor.playing.holdings import holdings
-from wondersmith.editor.playing.human_game import Sitting, seed_that_deals
+from wondersmith.editor.playing.human_game import HumanGame, seed_that_deals
 from wondersmith.editor.playing.saved_tests import as_test
 from wondersmith.editor.playing.table_setup import TableSetup, spots
 from wondersmith.editor.playing.trial_turn import Plan, TrialTurn
@@ -97,10 +97,12 @@ def test_holdings_keep_secrets():
 def test_a_piece_dealt_on_purpose_comes_whatever_is_played(title):
     base = program_of("base")
     piece = base.piece(title)
-    sitting = Sitting(Game(base, 5, seed_that_deals(base, 5, piece, 0), narrate=True), "random")
-    while sitting.game.ask("age") < piece.get("age", 1):
-        sitting.play(sitting.suggestion())
-    assert piece in (sitting.game.ask("wonder", 0), *sitting.game.ask("hand", 0))
+    human_game = HumanGame(
+        Game(base, 5, seed_that_deals(base, 5, piece, 0), narrate=True), "random"
+    )
+    while human_game.game.ask("age") < piece.get("age", 1):
+        human_game.play(human_game.suggestion())
+    assert piece in (human_game.game.ask("wonder", 0), *human_game.game.ask("hand", 0))
 
 
 def test_a_card_that_is_not_in_the_deck_cannot_be_dealt():
@@ -110,15 +112,15 @@ def test_a_card_that_is_not_in_the_deck_cannot_be_dealt():
 
 
 def test_with_the_free_city_the_person_also_decides_for_it_and_a_record_keeps_each_step():
-    sitting = Sitting(Game(program_of("free-city"), 2, 1, narrate=True), "random")
-    seats, tables = set(), [sitting.game.table()]
-    while not sitting.game.over:
-        seats.add(sitting.seat)
-        sitting.play(sitting.suggestion())
-        tables.append(sitting.game.table())
+    human_game = HumanGame(Game(program_of("free-city"), 2, 1, narrate=True), "random")
+    seats, tables = set(), [human_game.game.table()]
+    while not human_game.game.over:
+        seats.add(human_game.seat)
+        human_game.play(human_game.suggestion())
+        tables.append(human_game.game.table())
     assert seats == {0, 2}
-    again, replay = Sitting.resumed(sitting.record().encode(), Path("game.json"), "random")
-    assert (replay.changed, again.steps) == ([], sitting.steps)
+    again, replay = HumanGame.resumed(human_game.record().encode(), Path("game.json"), "random")
+    assert (replay.changed, again.steps) == ([], human_game.steps)
     for step, table in enumerate(tables):
         again.go_to(step)
         assert again.game.table() == table

@@ -10,7 +10,7 @@ from wondersmith import load
 from wondersmith.dsl.stored import read_records, read_tables
 from wondersmith.editor.workspace.changes import Draft
 from wondersmith.editor.workspace.project import Project
-from wondersmith.editor.workspace.records import Shelf
+from wondersmith.editor.workspace.records import RecordFolder
 from wondersmith.editor.workspace.versions import Versions, saved_texts
 
 FOLDERS = [path for path in Path(__file__).resolve().parent.iterdir() if path.name.isdecimal()]
@@ -50,7 +50,7 @@ def test_records_replay_to_the_results_they_had(folder):
 
 
 def test_a_draft_opens(folder):
-    assert Shelf(folder, Draft).get(1).files == {"pack.wonder": ("", 'card "Half-written')}
+    assert RecordFolder(folder, Draft).get(1).files == {"pack.wonder": ("", 'card "Half-written')}
 
 
 @pytest.fixture

@@ -40,7 +40,7 @@ def rows_in(rows):
 def test_every_built_in_piece_is_all_menus_and_comes_back_unchanged(uses):
     program = load(*uses.split(", "))
     menus = Menus(program)
-    for piece in catalogue.shelf(program):
+    for piece in catalogue.listed(program):
         form = PieceForm(menus, piece.kind, to_document(piece))
         assert form.document() == to_document(piece)
         for each in form.forms():

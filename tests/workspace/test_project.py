@@ -99,13 +99,13 @@ def test_an_official_card_is_removed_without_its_namesake_and_put_back(make_proj
 
 @pytest.mark.parametrize("query", ["Quarry", "kamieniolom", "KAMIENIOŁOM", "pedreira"])
 def test_a_base_card_is_found_by_its_polish_and_portuguese_names(query):
-    assert [piece.name for piece in catalogue.search(catalogue.shelf(load("base")), query)] == [
+    assert [piece.name for piece in catalogue.search(catalogue.listed(load("base")), query)] == [
         "Quarry"
     ]
 
 
 def test_filters_and_words_narrow_a_search_together():
-    found = catalogue.search(catalogue.shelf(load("base")), "shield", age=["1"], kind=["card"])
+    found = catalogue.search(catalogue.listed(load("base")), "shield", age=["1"], kind=["card"])
     assert {piece.name for piece in found} == {"Stockade", "Barracks", "Guard Tower"}
 
 

@@ -107,7 +107,7 @@ def _piece(program: Program) -> Piece | None:
     """The chosen piece, or else the pack's first. One that is in a clash stays in its form."""
     if (editing := binding.editing()) and editing.clashed:
         return session.chosen(program) or editing.piece
-    own = (each for each in catalogue.shelf(program) if catalogue.is_mine(program, each))
+    own = (each for each in catalogue.listed(program) if catalogue.is_mine(program, each))
     piece = session.chosen(program) or next(own, None)
     if piece:
         session.choose(piece)
@@ -116,10 +116,10 @@ def _piece(program: Program) -> Piece | None:
 
 def _picker(program: Program, piece: Piece | None) -> None:
     ids = session.identities()
-    shelf = {ids.of(program, p): p for p in [*catalogue.shelf(program), *filter(None, [piece])]}
+    listed = {ids.of(program, p): p for p in [*catalogue.listed(program), *filter(None, [piece])]}
     labels = {
         id: f"{catalogue.label_of(each)} · {title(each.kind.name).lower()} of {each.pack.name}"
-        for id, each in shelf.items()
+        for id, each in listed.items()
     }
     current = ids.of(program, piece) if piece else None
     key = f"picker-{current}-{labels.get(current or '')}"

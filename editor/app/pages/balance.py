@@ -48,7 +48,7 @@ def _ask(project: Project, program: Program) -> None:
     if not program.playable_counts:
         show_problems(program.diagnostics)
         return
-    own = [piece for piece in catalogue.shelf(program) if catalogue.is_mine(program, piece)]
+    own = [piece for piece in catalogue.listed(program) if catalogue.is_mine(program, piece)]
     # All of a published game would take far longer than anyone means to wait.
     must_choose = project.store.read_only
     only = st.multiselect(

@@ -57,7 +57,7 @@ def _errors(program: Program) -> None:
 
 
 def _gallery(program: Program) -> None:
-    shelf = catalogue.shelf(program)
+    listed = catalogue.listed(program)
     with st.container(horizontal=True):
         query = st.text_input(
             "Search",
@@ -67,8 +67,8 @@ def _gallery(program: Program) -> None:
             label_visibility="collapsed",
             key=session.kept("search"),
         )
-        facets = {name: _filter(shelf, name, label) for name, label in _FILTERS.items()}
-    found = catalogue.search(shelf, query, **facets)
+        facets = {name: _filter(listed, name, label) for name, label in _FILTERS.items()}
+    found = catalogue.search(listed, query, **facets)
     if not found:
         st.info("Nothing matches.")
     gallery = st.container()
@@ -79,14 +79,14 @@ def _gallery(program: Program) -> None:
         shown = found[(page - 1) * _PAGE_SIZE : page * _PAGE_SIZE]
         mine = [piece for piece in shown if catalogue.is_mine(program, piece)]
         _section(program, "In this pack", mine)
-        if not any(catalogue.is_mine(program, piece) for piece in shelf):
+        if not any(catalogue.is_mine(program, piece) for piece in listed):
             st.info("Your pack has no piece yet. Start one with New, or copy or change one below.")
         _removed(program)
         _section(program, "In the packs that it uses", [p for p in shown if p not in mine])
 
 
-def _filter(shelf: list[Piece], name: str, label: str) -> list[str]:
-    options = sorted({catalogue.facet(piece, name) for piece in shelf} - {""})
+def _filter(listed: list[Piece], name: str, label: str) -> list[str]:
+    options = sorted({catalogue.facet(piece, name) for piece in listed} - {""})
     if len(options) < 2:
         return []
     return st.multiselect(

@@ -14,7 +14,7 @@ from wondersmith.editor.app.guard import guarded
 from wondersmith.editor.app.pages import play_start
 from wondersmith.editor.playing import words
 from wondersmith.editor.playing.holdings import Holdings, holdings
-from wondersmith.editor.playing.human_game import YOU, Sitting
+from wondersmith.editor.playing.human_game import YOU, HumanGame
 from wondersmith.editor.playing.table_setup import seat_title
 from wondersmith.editor.workspace import catalogue
 
@@ -26,22 +26,22 @@ _BUTTONS = 16
 
 def show() -> None:
     tabletop.style()
-    sitting = None
+    human_game = None
     with guarded():
-        sitting = play_start.current()
-    if sitting is None:
+        human_game = play_start.current()
+    if human_game is None:
         play_start.show()
         return
-    game = sitting.game
-    _bar(sitting)
+    game = human_game.game
+    _bar(human_game)
     if game.over:
-        _result(sitting)
-        _seats(sitting, shown=[])
+        _result(human_game)
+        _seats(human_game, shown=[])
     else:
-        _decision(sitting)
+        _decision(human_game)
     with st.expander("The whole game so far"):
         st.caption(plain(words.heading(game)))
-        tabletop.show_story(sitting.story, yours=_names(game))
+        tabletop.show_story(human_game.story, yours=_names(game))
     if remark := words.provisional_note(game.program):
         st.caption(plain(remark))
 
@@ -51,94 +51,94 @@ def _names(game: Game) -> tuple[str, ...]:
     return f"{game.ask('label', YOU)} ", f"Seat {YOU} "
 
 
-def _bar(sitting: Sitting) -> None:
-    game = sitting.game
+def _bar(human_game: HumanGame) -> None:
+    game = human_game.game
     title = words.outcome(game) if game.over else words.moment(game) or "Your turn"
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader(plain(title), width="stretch")
-        _skipping(sitting)
+        _skipping(human_game)
         for label, icon, step in (("Undo", "undo", -1), ("Redo", "redo", 1)):
-            wanted = sitting.step + step
+            wanted = human_game.step + step
             st.button(
                 label,
                 key=f"play-{icon}",
                 icon=f":material/{icon}:",
-                disabled=not 0 <= wanted <= sitting.steps,
+                disabled=not 0 <= wanted <= human_game.steps,
                 on_click=_go_to,
-                args=[sitting, wanted],
+                args=[human_game, wanted],
             )
         st.download_button(
-            "Save game", sitting.record, "game.json", "application/json", icon=":material/save:"
+            "Save game", human_game.record, "game.json", "application/json", icon=":material/save:"
         )
         st.button("New game", on_click=play_start.leave)
-    if sitting.steps and (game.over or sitting.step < sitting.steps):
-        st.session_state["play-step"] = sitting.step
+    if human_game.steps and (game.over or human_game.step < human_game.steps):
+        st.session_state["play-step"] = human_game.step
         st.slider(
             "Replay: your decisions so far",
             0,
-            sitting.steps,
+            human_game.steps,
             key="play-step",
-            on_change=lambda: _go_to(sitting, st.session_state["play-step"]),
+            on_change=lambda: _go_to(human_game, st.session_state["play-step"]),
         )
     now = session.project().saved().fingerprints()
     if any(now.get(name, then) != then for name, then in game.program.fingerprints().items()):
         st.info("The pack has changed since this game began. A new game will use the changes.")
-    lines = [each for each in sitting.announcements if not each.startswith(title)]
+    lines = [each for each in human_game.announcements if not each.startswith(title)]
     if lines and not game.over:
         tabletop.show_story([" ".join(lines)], "announced")
 
 
-def _go_to(sitting: Sitting, step: int) -> None:
-    sitting.go_to(step)
-    play_start.keep(sitting)
+def _go_to(human_game: HumanGame, step: int) -> None:
+    human_game.go_to(step)
+    play_start.keep(human_game)
 
 
-def _skipping(sitting: Sitting) -> None:
+def _skipping(human_game: HumanGame) -> None:
     """The bot takes the person's seat up to the promised piece; once that has come, to the end."""
-    if sitting.game.over:
+    if human_game.game.over:
         return
-    awaited = catalogue.find(sitting.game.program, session.recall("awaited", ""))
+    awaited = catalogue.find(human_game.game.program, session.recall("awaited", ""))
     arrival: int | None = session.recall("arrival")
-    if arrival is None and _offers(sitting, awaited):
-        session.remember("arrival", arrival := sitting.step)
-    if arrival is not None and sitting.step >= arrival:
+    if arrival is None and _offers(human_game, awaited):
+        session.remember("arrival", arrival := human_game.step)
+    if arrival is not None and human_game.step >= arrival:
         awaited = None
     label = plain(f"Skip to {awaited.title}") if awaited else "Skip to the end"
     why = "The bot plays for you until then. Each of its moves can be undone."
-    if not st.button(label, f"skip-{sitting.step}", why, icon=":material/fast_forward:"):
+    if not st.button(label, f"skip-{human_game.step}", why, icon=":material/fast_forward:"):
         return
-    start = sitting.step
+    start = human_game.step
     with st.spinner("Playing"):
-        while not (sitting.game.over or _offers(sitting, awaited)):
-            sitting.play(sitting.towards(awaited) if awaited else sitting.suggestion())
-    if awaited and sitting.game.over:
-        sitting.go_to(start)
+        while not (human_game.game.over or _offers(human_game, awaited)):
+            human_game.play(human_game.towards(awaited) if awaited else human_game.suggestion())
+    if awaited and human_game.game.over:
+        human_game.go_to(start)
         session.remember("awaited", "")
         session.notify(f"The bot never came to {awaited.title}, so the game is where you left it.")
     st.session_state["play-selected"] = awaited
-    play_start.keep(sitting)
+    play_start.keep(human_game)
     st.rerun()
 
 
-def _offers(sitting: Sitting, piece: Piece | None) -> bool:
-    moves = sitting.game.moves(sitting.seat) if piece else []
+def _offers(human_game: HumanGame, piece: Piece | None) -> bool:
+    moves = human_game.game.moves(human_game.seat) if piece else []
     return any(each is piece for move in moves for each in move.picks.values())
 
 
-def _result(sitting: Sitting) -> None:
-    sheet, points = st.columns([max(sitting.game.seats, 3), 3], gap="large")
+def _result(human_game: HumanGame) -> None:
+    sheet, points = st.columns([max(human_game.game.seats, 3), 3], gap="large")
     with sheet:
         st.markdown("##### Score sheet")
-        tabletop.show_score_sheet(sitting.game, YOU)
-        tabletop.show_story(sitting.news[-12:], "news", _names(sitting.game))
+        tabletop.show_score_sheet(human_game.game, YOU)
+        tabletop.show_story(human_game.news[-12:], "news", _names(human_game.game))
     with points:
         st.markdown("##### Where your points come from")
-        tabletop.show_points(explain(sitting.game, YOU))
+        tabletop.show_points(explain(human_game.game, YOU))
 
 
-def _decision(sitting: Sitting) -> None:
+def _decision(human_game: HumanGame) -> None:
     """The moves stand beside the pieces that they play, or else beside one's board."""
-    game, seat = sitting.game, sitting.seat
+    game, seat = human_game.game, human_game.seat
     middle, own = holdings(game, None, YOU), _holdings(game, seat)
     by_piece = explain(game, seat).by_piece()
     # What is on the table already has its face there.
@@ -151,7 +151,7 @@ def _decision(sitting: Sitting) -> None:
     table, choices = st.columns([3, 1], gap="medium")
     with table:
         tabletop.show_holdings(game.program, Holdings(keyed=middle.keyed))
-        selected = faces[_hand(sitting, faces)] if faces else []
+        selected = faces[_hand(human_game, faces)] if faces else []
         boards = [] if faces else own.boards[-1:]
         others = [each for piece, group in by_piece.items() if piece not in faces for each in group]
         offered, numbered = [*selected, *others], []
@@ -160,15 +160,15 @@ def _decision(sitting: Sitting) -> None:
             picked = (each for move in moves for each in move.picks.values())
             numbered = tabletop.drawn_on(game.program, board, picked)
             st.html(tabletop.face(game.program, board, own, "fitted", numbered))
-        if news := sitting.news:
+        if news := human_game.news:
             tabletop.show_story(news, "news", _names(game))
         tabletop.show_holdings(game.program, Holdings(displayed=middle.displayed))
-        _seats(sitting, shown=[*faces, *boards])
+        _seats(human_game, shown=[*faces, *boards])
     with choices, st.container(key="moves"):
         whose = "" if seat == YOU else f"For {game.ask('label', seat)}: "
         st.markdown(f"**{plain(whose + game.prompt)}**")
         tabletop.show_holdings(game.program, Holdings(figures=own.figures))
-        _moves(sitting, offered, numbered)
+        _moves(human_game, offered, numbered)
         if barred := [each for each in selected if not each.moves]:
             tabletop.show_prospects(barred, places=False)
         _why_not([each for each in others if not each.moves])
@@ -190,10 +190,10 @@ def _holdings(game: Game, seat: int) -> Holdings:
     return held
 
 
-def _hand(sitting: Sitting, faces: dict[Piece, list[Prospect]]) -> Piece:
+def _hand(human_game: HumanGame, faces: dict[Piece, list[Prospect]]) -> Piece:
     pieces, key = [*faces], "play-selected"
     selected = st.session_state.get(key) if st.session_state.get(key) in faces else None
-    wanted = session.chosen(sitting.game.program)
+    wanted = session.chosen(human_game.game.program)
     buildable = (piece for piece in pieces if faces[piece][0].moves)
     selected = selected or (wanted if wanted in faces else next(buildable, pieces[0]))
     across = min(max(len(pieces), _NARROW), _WIDE)
@@ -203,7 +203,7 @@ def _hand(sitting: Sitting, faces: dict[Piece, list[Prospect]]) -> Piece:
             first = faces[piece][0]
             style = f"{'selected' * (piece is selected)} {'barred' * (not first.moves)}"
             with column, st.container(key=f"held-{at}"):
-                st.html(tabletop.face(sitting.game.program, piece, style=style))
+                st.html(tabletop.face(human_game.game.program, piece, style=style))
                 st.button(
                     plain(words.price_tag(first)),
                     key=f"pick-{at}",
@@ -216,7 +216,7 @@ def _hand(sitting: Sitting, faces: dict[Piece, list[Prospect]]) -> Piece:
     return selected
 
 
-def _moves(sitting: Sitting, prospects: list[Prospect], numbered: list[Piece]) -> None:
+def _moves(human_game: HumanGame, prospects: list[Prospect], numbered: list[Piece]) -> None:
     """`numbered` are the boxes that bear a number on the board, as the moves to them do."""
 
     def number(move: Move) -> int:
@@ -225,7 +225,7 @@ def _moves(sitting: Sitting, prospects: list[Prospect], numbered: list[Piece]) -
     prices = {move: each.breakdown for each in prospects for move in each.moves}
     moves = [*prices]
     # Keyed by the step, so that a second click on a stale button does not make a second move.
-    key = f"move-{sitting.step}"
+    key = f"move-{human_game.step}"
     chosen = None
     if len(moves) > _BUTTONS:
         labels = [(f"{n}. " if (n := number(m)) else "") + words.imperative(m) for m in moves]
@@ -241,10 +241,10 @@ def _moves(sitting: Sitting, prospects: list[Prospect], numbered: list[Piece]) -
                 label += f"  \n:small[:gray[{plain(says)}]]"
             chosen = move if st.button(label, key=f"{key}-{at}", width="stretch") else chosen
     if st.button("Let the bot choose", key=f"bot-{key}", type="tertiary", icon=":material/casino:"):
-        chosen = sitting.suggestion()
+        chosen = human_game.suggestion()
     if chosen:
-        sitting.play(chosen)
-        play_start.keep(sitting)
+        human_game.play(chosen)
+        play_start.keep(human_game)
         st.rerun()
 
 
@@ -254,22 +254,22 @@ def _what_it_gives(move: Move) -> str:
     return " ".join(sentence for part in parts for sentence in wording.sentences(part))
 
 
-def _seats(sitting: Sitting, shown: list[Piece]) -> None:
-    game = sitting.game
+def _seats(human_game: HumanGame, shown: list[Piece]) -> None:
+    game = human_game.game
     near = [*dict.fromkeys([1 % game.seats, YOU, game.seats - 1])]
     far = [seat for seat in range(game.seats) if seat not in near]
-    _row_of_seats(sitting, near, shown)
+    _row_of_seats(human_game, near, shown)
     if far:
         with st.expander("The other players"):
             for start in range(0, len(far), 3):
-                _row_of_seats(sitting, far[start : start + 3], [])
+                _row_of_seats(human_game, far[start : start + 3], [])
     middle = holdings(game, None, YOU)
     middle.keyed, middle.displayed = {}, {}
     tabletop.show_holdings(game.program, middle)
 
 
-def _row_of_seats(sitting: Sitting, seats: list[int], shown: list[Piece]) -> None:
-    game = sitting.game
+def _row_of_seats(human_game: HumanGame, seats: list[int], shown: list[Piece]) -> None:
+    game = human_game.game
     for seat, column in zip(seats, st.columns(3), strict=False):
         held = _holdings(game, seat)
         with column:
@@ -278,5 +278,5 @@ def _row_of_seats(sitting: Sitting, seats: list[int], shown: list[Piece]) -> Non
             if note := words.allegiance(game, seat):
                 st.caption(plain(note))
             tabletop.show_holdings(
-                game.program, held.without(shown) if seat == sitting.seat else held
+                game.program, held.without(shown) if seat == human_game.seat else held
             )

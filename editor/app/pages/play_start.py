@@ -19,7 +19,7 @@ from wondersmith.editor.app.display import show_problems, show_stand_ins
 from wondersmith.editor.app.guard import guarded
 from wondersmith.editor.bots import training
 from wondersmith.editor.bots.players import BOTS
-from wondersmith.editor.playing.human_game import YOU, Sitting, can_be_dealt, seed_that_deals
+from wondersmith.editor.playing.human_game import YOU, HumanGame, can_be_dealt, seed_that_deals
 from wondersmith.editor.playing.table_setup import hands, home_of
 from wondersmith.editor.workspace import catalogue
 
@@ -50,28 +50,28 @@ def _last_game() -> Path | None:
     return None if store.read_only else store.private / "last-game.json"
 
 
-def keep(sitting: Sitting) -> None:
+def keep(human_game: HumanGame) -> None:
     """For the tab's next reload, and as the pack's last game. A failure must not stop play."""
-    record = sitting.record(_record_file().parent)
+    record = human_game.record(_record_file().parent)
     session.remember("game", record)
     if path := _last_game():
         with suppress(OSError):
             write_atomically(path, record)
 
 
-def current() -> Sitting | None:
+def current() -> HumanGame | None:
     """The tab's game, which is played up to where it was after a reload."""
-    if "sitting" not in st.session_state and (record := session.recall("game")):
+    if "human_game" not in st.session_state and (record := session.recall("game")):
         session.remember("game", None)  # One that no longer opens is reported once.
-        resumed, _ = Sitting.resumed(record.encode(), _record_file(), _bot())
-        st.session_state["sitting"] = resumed
+        resumed, _ = HumanGame.resumed(record.encode(), _record_file(), _bot())
+        st.session_state["human_game"] = resumed
         session.remember("game", record)
-    sitting: Sitting | None = st.session_state.get("sitting")
-    return sitting
+    human_game: HumanGame | None = st.session_state.get("human_game")
+    return human_game
 
 
 def leave() -> None:
-    st.session_state.pop("sitting", None)
+    st.session_state.pop("human_game", None)
     session.remember("game", None)
 
 
@@ -123,7 +123,7 @@ def _new_game() -> None:
             placeholder="Any",
             help="The same seed gives the same deal.",
         )
-    pieces = [piece for piece in catalogue.shelf(program) if can_be_dealt(program, piece)]
+    pieces = [piece for piece in catalogue.listed(program) if can_be_dealt(program, piece)]
     labels = {catalogue.key_of(piece): catalogue.label_of(piece) for piece in pieces}
     chosen = session.chosen(program)
     key = st.selectbox(
@@ -156,7 +156,7 @@ def _deal(program: Program, players: int, seed: int, piece: Piece | None) -> Non
     else:
         seed = seed_that_deals(program, players, piece, seed) if piece else seed
         game = Game(program, players, seed, narrate=True)
-    _begin(Sitting(game, _bot()), piece if home in hands(program) else None)
+    _begin(HumanGame(game, _bot()), piece if home in hands(program) else None)
 
 
 def _offer_practice(program: Program) -> None:
@@ -184,19 +184,19 @@ def _saved_game() -> None:
 
 
 def _resume(record: bytes, file: Path) -> None:
-    sitting, replay = Sitting.resumed(record, file, _bot())
+    human_game, replay = HumanGame.resumed(record, file, _bot())
     if replay.parting:
         session.notify(replay.parting.message)
     elif replay.changed:
         session.notify(f"Changed since this game was played: {listing(replay.changed)}.")
-    _begin(sitting)
+    _begin(human_game)
 
 
-def _begin(sitting: Sitting, awaited: Piece | None = None) -> None:
+def _begin(human_game: HumanGame, awaited: Piece | None = None) -> None:
     """`awaited` is a piece that has been promised, and may take some turns to come."""
-    st.session_state["sitting"] = sitting
+    st.session_state["human_game"] = human_game
     session.remember("awaited", catalogue.key_of(awaited) if awaited else "")
     session.remember("arrival", None)
     # The pack's last game gives way only at the first move.
-    session.remember("game", sitting.record(_record_file().parent))
+    session.remember("game", human_game.record(_record_file().parent))
     st.rerun()

@@ -35,7 +35,7 @@ def show() -> None:
         show_problems(program.diagnostics)
         return
     setup, outcome = st.columns([2, 3], gap="large")
-    if catalogue.shelf(program):
+    if catalogue.listed(program):
         with setup:
             st.subheader("Set a table")
             left, right = st.columns([3, 1])
@@ -62,10 +62,10 @@ def show() -> None:
 
 def _choose_piece(program: Program) -> Piece:
     chosen = session.chosen(program)
-    shelf = [*catalogue.shelf(program), *filter(None, [chosen])]
-    pieces = {catalogue.key_of(piece): piece for piece in shelf}
+    listed = [*catalogue.listed(program), *filter(None, [chosen])]
+    pieces = {catalogue.key_of(piece): piece for piece in listed}
     labels = {key: catalogue.label_of(piece) for key, piece in pieces.items()}
-    st.session_state["try-piece"] = catalogue.key_of(chosen or shelf[0])
+    st.session_state["try-piece"] = catalogue.key_of(chosen or listed[0])
     key = st.selectbox(
         "Piece to try",
         pieces,

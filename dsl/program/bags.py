@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable
 from operator import itemgetter
 from typing import TYPE_CHECKING, ClassVar
@@ -42,6 +43,10 @@ def subtract(units: Units, taken: Units) -> Units:
 def order(units: Units) -> tuple[tuple[int, int], ...]:
     """A key that sorts and identifies units without holding on to their pieces."""
     return tuple([(piece.serial, count) for piece, count in units])
+
+
+def is_one_of(choice: Choice) -> bool:
+    return all(len(units) == 1 and units[0][1] == 1 for units in choice)
 
 
 class Bag:
@@ -96,6 +101,19 @@ class Bag:
 
     def minus(self, other: Bag) -> Bag:
         """Every way of taking out as much of `other` as is there."""
+        # A choice that both hold, and that has its units to itself, need not be multiplied out.
+        mine, theirs = Counter(self.choices), Counter(other.choices)
+        apart = (c for c in mine & theirs if self._holds_apart(c) and other._holds_apart(c))
+        shared = Counter({choice: mine[choice] for choice in apart})
+        fewer = Bag(self.fixed, (mine - shared).elements())
+        rest = fewer._take_out(Bag(other.fixed, (theirs - shared).elements()))
+        return rest.plus(Bag((), (shared - theirs).elements()))
+
+    def _holds_apart(self, choice: Choice) -> bool:
+        copies = self.choices.count(choice)
+        return is_one_of(choice) and all(self.amount(units[0][0]) == copies for units in choice)
+
+    def _take_out(self, other: Bag) -> Bag:
         rests = {Bag(subtract(bag.fixed, other.fixed)) for bag in self.outcomes()}
         for choice in other.choices:
             rests = {

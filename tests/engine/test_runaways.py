@@ -149,3 +149,17 @@ AT_LOAD = {
 def test_loading_stops_at_the_faulty_line(text):
     first, *_ = checked(IDLE + text).errors
     assert (first.code, first.place.source[-6:]) == ("limit", "# here")
+
+
+def test_a_discount_on_nine_wildcards_leaves_eight():
+    head = 'card "{}"\n  age: 1\n  colour: {}\n  {}\n'
+    cards = head.format("A", "yellow", "cheaper blue by 1") + head.format(
+        "B", "blue", "cost: 9 any"
+    )
+    eight = ["Sawmill", "Quarry", "Brickyard", "Foundry"]
+
+    def actions(city):
+        seats = [{"city": ["A", *city], "hand": ["B"], "coins": 0}, {}, {}]
+        return {move.action for move in Game.from_table(toy(cards), {"players": seats}).moves(0)}
+
+    assert "build" in actions(eight) and "build" not in actions(eight[1:])

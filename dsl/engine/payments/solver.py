@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from wondersmith.dsl import limits
 from wondersmith.dsl.program import effort
-from wondersmith.dsl.program.bags import Bag, Choice, Units, merge, order, subtract
+from wondersmith.dsl.program.bags import Bag, Choice, Units, is_one_of, merge, order, subtract
 from wondersmith.dsl.program.effort import TooLargeError
 from wondersmith.dsl.program.pieces import Piece
 
@@ -90,8 +90,8 @@ def solve(
     by_units: bool = False,
 ) -> tuple[Payment, ...]:
     """Cheapest first. With `by_units`, a dearer payment stays if it buys less from someone."""
-    flexible = [choice for choice in cost.choices if _is_one_of(choice)]
-    rigid = Bag(cost.fixed, [choice for choice in cost.choices if not _is_one_of(choice)])
+    flexible = [choice for choice in cost.choices if is_one_of(choice)]
+    rigid = Bag(cost.fixed, [choice for choice in cost.choices if not is_one_of(choice)])
     search = _Search(offers, by_units)
     supplies = _exchanged(own, exchanges, cost) if exchanges else [own]
     plans: list[_Plan] = []
@@ -127,10 +127,6 @@ _Plan = tuple[tuple[int, ...], tuple[tuple[Payee, Piece], ...]]
 _Plans = dict[tuple[int, ...], list[_Plan]]
 #: One source of units: the index of its offer (None for one's own), and its alternatives.
 _Lot = tuple[int | None, Choice]
-
-
-def _is_one_of(choice: Choice) -> bool:
-    return all(len(units) == 1 and units[0][1] == 1 for units in choice)
 
 
 def _keep(plans: list[_Plan], plan: _Plan) -> None:

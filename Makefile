@@ -4,7 +4,7 @@ READY := .venv/ready
 # mypy and import-linter cannot follow the package-dir mapping, so they read a tree of links.
 LINKED := .venv/linked/wondersmith
 
-.PHONY: linked expansions bench-printing bots worths bot-figures balance-figures fuzz install-check lowest-check reference homebrew run test lint types bench edit bench-editor codemirror
+.PHONY: runtime runtime-check differential linked expansions bench-printing bots worths bot-figures balance-figures fuzz install-check lowest-check reference homebrew run test lint types bench edit bench-editor codemirror
 
 run: $(READY)
 	$(BIN)/wondersmith check cards/examples/lighthouse-keepers
@@ -39,20 +39,40 @@ lint: linked
 types: linked
 	MYPYPATH=$(dir $(LINKED)) $(BIN)/mypy -p wondersmith
 
+# The native engine's runtime is committed. Only changing its C needs a compiler.
+RUNTIME := dsl/native/runtime.wasm
+runtime: $(READY)
+	$(BIN)/pip install --quiet --editable ".[runtime]"
+	$(BIN)/python -m ziglang cc @dsl/native/runtime/flags.txt $(sort $(wildcard dsl/native/runtime/*.c)) -o $(RUNTIME)
+	chmod -x $(RUNTIME)
+
+runtime-check:
+	$(MAKE) runtime RUNTIME=.venv/runtime.wasm
+	cmp .venv/runtime.wasm $(RUNTIME)
+
+# Both engines on many more games and generated packs, and those under the sanitizers.
+differential: $(READY)
+	FUZZ_FROM=1000 FUZZ_SCALE=10 $(BIN)/pytest -q -n auto tests/native
+
 bench: $(READY)
 	$(BIN)/python tests/benchmarks/speed.py
 
 # The strong bot's shipped weights. Each pack's add to those of the packs it uses: base goes first.
 WEIGHTS := editor/bots/shipped/weights
-LESSONS := base:2000 base:2000 dice:1024 armada:320 base-2e:96 teams:96 free-city:96
+LESSONS := base:100000 base:400000 base-2e:40000 leaders:40000 cities:30000 armada:40000 \
+  wonder-pack:16000 edifice:16000 leaders-2e:30000 cities-2e:24000 dice:40000 teams:8000 \
+  free-city:16000
 bots: $(READY)
 	rm -f $(WEIGHTS)/*.json
 	for each in $(LESSONS); do pack=$${each%:*}; \
 	  $(BIN)/wondersmith train $$pack --games $${each#*:} --output $(WEIGHTS)/$$pack.json || exit; done
 
 # The shipped worths of the official pieces. Measure them again after `make bots`.
+SHIP := $(BIN)/python -m wondersmith.editor.playtest.balance
+EXPANSIONS := leaders cities wonder-pack armada edifice leaders-2e cities-2e dice
 worths: $(READY)
-	for players in 3 4; do $(BIN)/python -m wondersmith.editor.playtest.balance base $$players || exit; done
+	for pack in base base-2e; do for n in 3 4 5; do $(SHIP) whole $$pack $$n || exit; done; done
+	for pack in $(EXPANSIONS); do for n in 3 4; do $(SHIP) new $$pack $$n || exit; done; done
 
 bot-figures: $(READY)
 	$(BIN)/python tests/benchmarks/bots.py

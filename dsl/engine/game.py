@@ -252,9 +252,10 @@ class Game:
 
     def preview(self, move: Move) -> Game:
         """The table just after `move` and what it sets off, as if nobody else did anything."""
-        machine, option = self._machine, move._option
+        machine, after = self._machine, self._state.scratch()
+        after.journal = self._state.journal
         with machine.guarded():
-            return self._fork(hidden_information.preview(machine, self._state, move.seat, option))
+            return self._fork(hidden_information.preview(machine, after, move.seat, move._option))
 
     def guess(self, seat: int, seed: int) -> Game:
         """A game that `seat` could not tell from this one: what it has not seen is dealt anew."""

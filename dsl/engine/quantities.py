@@ -1,14 +1,19 @@
-"""A quick reading of whatever the packs declare about a seat, for bots and statistics."""
+"""A quick reading of whatever the packs declare about a seat, for bots and statistics.
+
+Nothing here has a name, only a symbol: a hash of one, which is the same in every pack and run.
+"""
 
 from __future__ import annotations
 
+import zlib
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from typing import Any
+from typing import NamedTuple
 
 from wondersmith.dsl.engine.game import Game
 from wondersmith.dsl.engine.machine import Machine
+from wondersmith.dsl.engine.runtime.state import State, Value
 from wondersmith.dsl.program import code
 from wondersmith.dsl.program.bags import Bag
 from wondersmith.dsl.program.behaviour import Rule, Variable
@@ -16,36 +21,46 @@ from wondersmith.dsl.program.pieces import Piece
 from wondersmith.dsl.program.program import Program
 from wondersmith.dsl.program.types import NUMBER, TRUTH
 
-#: A seat's pieces in play, then the value of each variable and rule that is read.
-Reading = list[Any]
-Numbers = dict[str, int]
+#: Quantities by their symbols. Those that are 0 may be left out.
+Numbers = dict[int, int]
+
+
+class Reading(NamedTuple):
+    in_play: tuple[Piece, ...]
+    #: The value of each of `Quantities.columns`.
+    values: list[Value]
+
+
+@lru_cache(maxsize=20_000)
+def symbol(name: str) -> int:
+    return zlib.crc32(name.encode())
+
+
+def joined_symbol(first: int, second: int) -> int:
+    return (first + second * 0x9E3779B1) & 0xFFFFFFFF
 
 
 class Quantities:
-    """Turns a seat's pieces in play, variables and rules into numbers with names.
-
-    Reading is the quick step. Only what differs between two readings need be given names.
-    """
+    """Reading is the quick step. Only what differs between two readings need be taken apart."""
 
     def __init__(self, program: Program) -> None:
         self._machine = machine = Machine.of(program)
-        places = machine.layout.variables
         public = [v for v in program.variables if v.seen_by == "everyone" and not v.private]
         variables = [v for v in public if _is_number(v)]
         rules = [rule for rule in program.rules if self._is_telling(rule)]
-        self._names = ["", *(each.name for each in (*variables, *rules))]
-        self._slots = [machine.layout.in_play, *(places[variable] for variable in variables)]
-        self._rules = [machine.link(rule) for rule in rules]
-        self._clock = [places[variable] for variable in _counters(program, public)]
-        boards = [v for v in public if _is_board(v)]
-        self._boards = [places[variable] for variable in boards]
-        #: The kinds of which each seat holds one piece, the chief one first.
-        self.board_kinds = [kind for variable in boards if (kind := variable.type.kind)]
-        self._spread = lru_cache(maxsize=4096)(_spread)
-        self._between_bags = lru_cache(maxsize=4096)(self._between)
-        self._labels = cache(_labels)
-        self._latest: dict[int, tuple[Reading, Numbers]] = {}
-        self.sides = cache(self._sides)
+        #: A player's numbers, bags, and numbers by a word. Of two with one name, the later counts.
+        columns: list[Variable | Rule] = [*variables, *rules]
+        self.columns = [*{each.name: each for each in columns}.values()]
+        #: The table's counters, such as a round and the turn within it. There are two at most.
+        self.counters = _counters(program, public)
+        #: The variables in which each seat holds one piece, the chief one first; and their kinds.
+        self.board_variables = [v for v in public if _is_board(v)]
+        self.board_kinds = [kind for each in self.board_variables if (kind := each.type.kind)]
+        self._slots = machine.layout.variables
+        self._symbols = [symbol(each.name) for each in self.columns]
+        self._parts = lru_cache(maxsize=4096)(_parts)
+        self.labels = cache(_labels)
+        self.seats, self.sides = cache(self._seats), cache(self._sides)
 
     @staticmethod
     @lru_cache(maxsize=4)
@@ -64,92 +79,48 @@ class Quantities:
         numeric = rule.type in (NUMBER, TRUTH) or rule.type.name == "bag"
         return numeric and (reads or any(each.personal for each in amendments))
 
-    def read(self, game: Game, seat: int) -> Reading:
-        state = game._state.scratch()
-        with self._machine.guarded():
-            answers = [rule(state, seat) for rule in self._rules]
-        return [state.values[slot + seat] for slot in self._slots] + answers
+    def read(self, state: State, seat: int) -> Reading:
+        link, slots = self._machine.link, self._slots
+        values = [
+            link(each)(state, seat) if isinstance(each, Rule) else state.values[slots[each] + seat]
+            for each in self.columns
+        ]
+        return Reading(self._machine.amendments.in_play(state, seat), values)
 
-    def numbers(self, reading: Reading, seat: int) -> Numbers:
-        """Those that are 0 may be left out."""
-        # A seat's neighbours read it too, in the same turn.
-        latest = self._latest.get(seat)
-        if latest is None or latest[0] != reading:
-            latest = self._latest[seat] = reading, self._numbers(reading)
-        return latest[1]
+    def count_labels(self, pieces: tuple[Piece, ...]) -> Numbers:
+        return Counter(label for piece in pieces for label in self.labels(piece))
 
-    def _numbers(self, reading: Reading) -> Numbers:
-        numbers: Numbers = {}
-        for piece in reading[0]:
-            for label in self._labels(piece):
-                numbers[label] = numbers.get(label, 0) + 1
-        for name, value in zip(self._names[1:], reading[1:], strict=True):
-            numbers |= self._named(name, value)
+    def numbers(self, reading: Reading) -> Numbers:
+        numbers = dict(self.count_labels(reading.in_play))
+        for name, value in zip(self._symbols, reading.values, strict=True):
+            numbers |= self._taken_apart(name, value)
         return numbers
 
     def changes(self, before: Reading, after: Reading) -> Numbers:
+        """How the columns differ."""
         changes: Numbers = {}
-        for piece in self.entered(before, after):
-            for label in self._labels(piece):
-                changes[label] = changes.get(label, 0) + 1
-        for name, old, new in zip(self._names, before, after, strict=True):
-            if old is new or not name or old == new:
-                continue
-            if isinstance(new, int):
-                changes[name] = new - old
-            elif isinstance(new, Bag):
-                changes |= self._between_bags(name, old, new)
-            else:
-                changes |= self._between(name, old, new)
-        return changes
-
-    def _between(self, name: str, old: Any, new: Any) -> Numbers:
-        was, now = self._named(name, old), self._named(name, new)
-        changes = {key: now.get(key, 0) - was.get(key, 0) for key in was | now}
+        for name, old, new in zip(self._symbols, before.values, after.values, strict=True):
+            if old is not new:
+                was, now = self._taken_apart(name, old), self._taken_apart(name, new)
+                changes |= {key: now.get(key, 0) - was.get(key, 0) for key in was | now}
         return {key: change for key, change in changes.items() if change}
 
-    def _named(self, name: str, value: int | Bag | dict[Piece, int]) -> Numbers:
+    def _taken_apart(self, name: int, value: int | Bag | dict[Piece, int]) -> Numbers:
         if isinstance(value, int):
             return {name: int(value)}
         if isinstance(value, Bag):
-            return self._spread(name, value)
-        return {f"{name} {key.name}": int(number) for key, number in value.items() if key}
+            return self._parts(name, value)
+        return {joined_symbol(name, symbol(key.title)): int(n) for key, n in value.items() if key}
 
-    @staticmethod
-    def in_play(reading: Reading) -> tuple[Piece, ...]:
-        pieces: tuple[Piece, ...] = reading[0]
-        return pieces
+    def clock(self, state: State) -> tuple[int, ...]:
+        return tuple([state.values[self._slots[each]] for each in self.counters])
 
-    @staticmethod
-    def entered(before: Reading, after: Reading) -> tuple[Piece, ...]:
-        """The pieces that have come into play between two readings of a seat."""
-        old: tuple[Piece, ...] = before[0]
-        new: tuple[Piece, ...] = after[0]
-        if new[: len(old)] == old:
-            return new[len(old) :]
-        return tuple((Counter(new) - Counter(old)).elements())
+    def boards(self, state: State, seat: int) -> list[Piece | None]:
+        return [state.values[self._slots[each] + seat] for each in self.board_variables]
 
-    def seats(self, players: int) -> int:
+    def _seats(self, players: int) -> int:
         """How many seats a table for so many players has."""
         return Game.blank(self._machine.program, players).seats
-
-    def budget(self, game: Game, seat: int) -> int:
-        return int(game.answer(self._machine.core("budget"), seat))
-
-    def decider(self, game: Game, seat: int) -> int:
-        return int(game.answer(self._machine.core("decider"), seat))
-
-    def clock(self, game: Game) -> tuple[int, ...]:
-        """The table's counters, such as a round and the turn within it. There are two at most."""
-        return tuple([game._state.values[slot] for slot in self._clock])
-
-    def boards(self, game: Game, seat: int) -> list[Piece]:
-        """The pieces that a seat holds one of, so far as they have been given out."""
-        return [board for slot in self._boards if (board := game._state.values[slot + seat])]
-
-    def pieces(self, game: Game) -> set[Piece]:
-        """Every piece that is anywhere on the table, seen or not."""
-        return game.pieces()
 
     def _sides(self, players: int) -> list[tuple[int, ...]]:
         """The seats that can win. Partners, who win on each other's points, make one side."""
@@ -191,13 +162,15 @@ def _counters(program: Program, public: list[Variable]) -> list[Variable]:
     return [variable for variable in counters if variable.pack is counters[0].pack][:2]
 
 
-def _spread(name: str, bag: Bag) -> Numbers:
-    return {name: bag.size()} | {f"{name} {unit.name}": bag.amount(unit) for unit in bag.pieces()}
+def _parts(name: int, bag: Bag) -> Numbers:
+    units = {joined_symbol(name, symbol(unit.title)): bag.amount(unit) for unit in bag.pieces()}
+    return {name: bag.size()} | units
 
 
-def _labels(piece: Piece) -> list[str]:
+def _labels(piece: Piece) -> tuple[int, ...]:
     """What a piece in play counts as: the words that describe it, or else its kind."""
-    return [*dict.fromkeys(f"{w.kind.name} {w.name}" for w in _words(piece))] or [piece.kind.name]
+    names = [f"{word.kind.name} {word.name}" for word in _words(piece)] or [f"a {piece.kind.name}"]
+    return (*dict.fromkeys(map(symbol, names)),)
 
 
 def _words(piece: Piece | None) -> Iterator[Piece]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from wondersmith.dsl.engine.machine import Machine
-from wondersmith.dsl.engine.runtime.state import State
+from wondersmith.dsl.engine.runtime.state import Sheet, State
 
 
 @dataclass(frozen=True)
@@ -34,14 +34,19 @@ class Score:
         return result
 
 
-def score(machine: Machine, state: State) -> Score:
-    state, scoring = state.scratch(), machine.scoring
+def tally(machine: Machine, state: State) -> tuple[list[Sheet], list[int], str]:
+    """Each seat's sheet, the winners and the closing note. `state` is a copy, and is altered."""
     state.sheets = {}
+    sheets = [machine.scoring.sheet(state, seat) for seat in state.seats]
+    winners, note = (machine.ask(state, name) for name in ("winners", "closing_note"))
+    return sheets, sorted(set(winners) - {None}), note
+
+
+def score(machine: Machine, state: State) -> Score:
+    state = state.scratch()
     with machine.guarded():
-        rows = [scoring.by_name(scoring.sheet(state, seat)) for seat in state.seats]
-        winners, note = (machine.ask(state, name) for name in ("winners", "closing_note"))
-        teams = _teams(machine, state)
-    return Score(rows, sorted(set(winners) - {None}), note, teams)
+        sheets, winners, note = tally(machine, state)
+        return Score([*map(machine.scoring.by_name, sheets)], winners, note, _teams(machine, state))
 
 
 def _teams(machine: Machine, state: State) -> list[list[int]]:

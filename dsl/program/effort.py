@@ -15,6 +15,10 @@ class TooLargeError(Exception):
     """A value outgrew a limit. Whoever catches this knows the line."""
 
 
+class OutOfWorkError(TooLargeError):
+    """The budget is used up."""
+
+
 class _Meter(threading.local):
     left = sys.maxsize
 
@@ -25,7 +29,7 @@ _meter = _Meter()
 def spend(units: int) -> None:
     _meter.left = left = _meter.left - units
     if left < 0:
-        raise TooLargeError("Working out these alternatives goes past the limit of work.")
+        raise OutOfWorkError("Working out these alternatives goes past the limit of work.")
 
 
 def left() -> int:

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from wondersmith.dsl.errors import WondersmithError as WondersmithError
     from wondersmith.dsl.loader import load as load
     from wondersmith.dsl.program.program import Program as Program
+    from wondersmith.editor.bots.players import bot as bot
 
 # Every command imports this package first, so it loads nothing until a name is asked for.
 _HOMES = {
@@ -33,6 +34,7 @@ _HOMES = {
     "Program": "dsl.program.program",
     "Score": "dsl.engine.scoring",
     "WondersmithError": "dsl.errors",
+    "bot": "editor.bots.players",
     "explain": "dsl.engine.explain",
     "load": "dsl.loader",
 }

@@ -23,10 +23,15 @@ def _played_kinds(program: Program) -> list[Kind]:
     return [kind for kind in program.kinds if not kind.word and (kind in held or None in held)]
 
 
+def played_pieces(program: Program) -> list[Piece]:
+    kinds = _played_kinds(program)
+    return [piece for piece in program.pieces if piece.kind in kinds]
+
+
 def pieces_of(program: Program, packs: Collection[Pack]) -> list[Piece]:
     """The pieces that the packs add or change."""
-    touched, kinds = {p for pack in packs for p in program.pieces_of(pack)}, _played_kinds(program)
-    return [piece for piece in program.pieces if piece in touched and piece.kind in kinds]
+    touched = {piece for pack in packs for piece in program.pieces_of(pack)}
+    return [piece for piece in played_pieces(program) if piece in touched]
 
 
 def removed_by(program: Program, packs: Collection[Pack]) -> list[Piece]:

@@ -1,20 +1,21 @@
 """The players that the computer can be. None names a piece or a game, or sees a secret."""
 
+from __future__ import annotations
+
 import random
-from collections.abc import Mapping, Sequence
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from wondersmith.dsl.engine.game import Game
 from wondersmith.dsl.engine.moves import Move
 from wondersmith.dsl.errors import did_you_mean, fault, listing
 from wondersmith.dsl.program.program import Program
-from wondersmith.editor.bots.features import POINTS, Candidate, Features, candidates
+
+# Random games are played by every `test`, which should not wait for NumPy.
+if TYPE_CHECKING:
+    from wondersmith.dsl.engine.playouts.batch import Weights
 
 BOTS = ("random", "greedy", "strong")
 DEFAULT_BOT = "strong"
-
-#: What each feature of a move is worth, by the feature's name.
-Weights = Mapping[str, float]
 
 
 class Bot(Protocol):
@@ -26,49 +27,34 @@ class RandomBot:
     """Picks uniformly among the legal moves."""
 
     def __init__(self, seed: int) -> None:
-        self._draw = random.Random(f"bot/{seed}").random
+        self._chance = random.Random(f"bot/{seed}")
 
     def choose(self, game: Game, seat: int) -> Move:
-        moves = game.moves(seat)
-        return moves[int(self._draw() * len(moves))]
+        return _moves(game, seat)[self._draw(len(game.moves(seat)))]
+
+    def _draw(self, below: int) -> int:
+        return int(self._chance.random() * below)
 
 
-class GreedyBot:
-    """Takes the most points that it can get at once. In a tie it builds, or trusts to chance."""
+class WeighingBot(RandomBot):
+    """`greedy` or `strong`: see playouts/policies.py."""
 
-    def __init__(self, seed: int) -> None:
-        self._draw = random.Random(f"bot/{seed}").random
-
-    def choose(self, game: Game, seat: int) -> Move:
-        return max(candidates(game, seat), key=self._appeal).move
-
-    def _appeal(self, candidate: Candidate) -> tuple[float, bool, float]:
-        return candidate.outcome.get(POINTS, 0), bool(candidate.entered), self._draw()
-
-
-class StrongBot:
-    """Takes the move whose features weigh most. It leaves nothing to chance."""
-
-    def __init__(self, weights: Weights) -> None:
-        self._weight = weights.get
+    def __init__(self, name: str, seed: int, weights: Weights | None) -> None:
+        super().__init__(seed)
+        self._name, self._weights = name, weights
 
     def choose(self, game: Game, seat: int) -> Move:
-        return self.best(candidates(game, seat)).move
+        from wondersmith.dsl.engine.playouts import policies
+        from wondersmith.dsl.engine.playouts.batch import Policy, Weights
 
-    def best(self, among: Sequence[Candidate]) -> Candidate:
-        merits = self.merits(among)
-        return among[merits.index(max(merits))]
+        moves, weights = _moves(game, seat), self._weights or Weights()
+        return moves[policies.choose(Policy[self._name.upper()], game, seat, weights, self._draw)]
 
-    def merits(self, among: Sequence[Candidate]) -> list[float]:
-        outcomes = {id(each.outcome): each.outcome for each in among}
-        weighed = {key: self._weigh(outcome) for key, outcome in outcomes.items()}
-        return [weighed[id(each.outcome)] + self._weigh(each.identity) for each in among]
 
-    def _weigh(self, features: Features) -> float:
-        weight, merit = self._weight, 0.0
-        for name, value in features.items():
-            merit += weight(name, 0.0) * value
-        return merit
+def _moves(game: Game, seat: int) -> list[Move]:
+    if seat not in game.waiting:
+        raise fault("illegal-move", f"Seat {seat} has nothing to decide now.")
+    return game.moves(seat)
 
 
 def require_bot(name: str) -> str:
@@ -80,20 +66,22 @@ def require_bot(name: str) -> str:
 
 
 def make_bot(name: str, program: Program, seed: int = 0) -> Bot:
-    """A bot for any seat of games of `program`. The same seed makes the same choices.
+    """`random`, `greedy` or `strong`, for any seat. The same seed makes the same choices.
 
-    The first `strong` bot for a new or edited pack takes some seconds to learn it.
+    The first `strong` bot for a new or edited pack takes a moment to learn it.
     """
     if require_bot(name) != "strong":
-        return bot_with(name, seed, {})
+        return bot_with(name, seed, None)
     from wondersmith.editor.bots.training import learn
 
-    return StrongBot(learn(program))
+    return bot_with(name, seed, learn(program))
 
 
-def bot_with(name: str, seed: int, weights: Weights) -> Bot:
+def bot_with(name: str, seed: int, weights: Weights | None) -> Bot:
     """Like `make_bot`, with the weights that `strong` is to use."""
     name = require_bot(name)
-    if name == "strong":
-        return StrongBot(weights)
-    return GreedyBot(seed) if name == "greedy" else RandomBot(seed)
+    return RandomBot(seed) if name == "random" else WeighingBot(name, seed, weights)
+
+
+#: Its public name.
+bot = make_bot

@@ -4,23 +4,28 @@ Each store holds only differences. A built-in pack's add to those of the packs t
 mixture of them is known at once; a designer's add to those of the built-in packs.
 """
 
+import base64
 import json
+import zlib
 from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from wondersmith.dsl import cache
+from wondersmith.dsl.engine.playouts.batch import Weights
 from wondersmith.dsl.errors import Place, fault
 from wondersmith.dsl.program.pieces import Pack
 from wondersmith.dsl.program.program import Program
 from wondersmith.dsl.storage.files import read_bytes, write_atomically
 from wondersmith.editor.bots.novelty import own_packs
-from wondersmith.editor.bots.players import Weights
 
 SHIPPED = Path(__file__).parent / "shipped" / "weights"
 #: Smaller differences are not kept.
-_NEGLIGIBLE = 0.015
+_NEGLIGIBLE = 3
+_ENTRY = np.dtype([("key", "<u4"), ("value", "<i2")])
 
 
 class Knowledge(NamedTuple):
@@ -28,21 +33,31 @@ class Knowledge(NamedTuple):
     #: How many games of the designer's own packs it rests on.
     games: int = 0
 
+    def to_json(self) -> dict[str, Any]:
+        """Its weights are in base 64: for each, a key of four bytes and a value of two."""
+        entries = np.rec.fromarrays([self.weights.keys, self.weights.values], _ENTRY)
+        return {"games": self.games, "weights": base64.b64encode(entries.tobytes()).decode()}
+
+    @staticmethod
+    def from_json(stored: dict[str, Any]) -> "Knowledge":
+        entries = np.frombuffer(base64.b64decode(stored["weights"], validate=True), _ENTRY)
+        weights = Weights(entries["key"].astype(np.uint32), entries["value"].astype(np.int32))
+        return Knowledge(weights, int(stored["games"]))
+
 
 def read_file(path: Path) -> Knowledge | None:
     """Shipped weights, if the file is there."""
     if not path.exists():
         return None
     try:
-        whole = json.loads(read_bytes(path, cache.MOST_BYTES))
-        return Knowledge({k: float(v) for k, v in whole["weights"].items()}, int(whole["games"]))
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        raise fault("json", "This is not a file of a bot's weights.", Place(str(path))) from None
+        return Knowledge.from_json(json.loads(read_bytes(path, cache.MOST_BYTES)))
+    except (ValueError, LookupError, TypeError, RecursionError):
+        message = "This is not a file of a bot's weights, as this release writes them."
+        raise fault("json", message, Place(str(path))) from None
 
 
 def write_file(path: Path, learnt: Knowledge) -> None:
-    whole = {"games": learnt.games, "weights": learnt.weights}
-    write_atomically(path, json.dumps(whole, indent=0, separators=(",", ":")) + "\n")
+    write_atomically(path, json.dumps(learnt.to_json(), indent=0) + "\n")
 
 
 def shipped(packs: Iterable[Pack]) -> Weights:
@@ -56,21 +71,27 @@ def _shipped(names: tuple[str, ...]) -> Weights:
 
 
 def add(*parts: Weights) -> Weights:
-    total: dict[str, float] = {}
-    for part in parts:
-        total |= {name: total.get(name, 0.0) + weight for name, weight in part.items()}
-    return total
+    """Its keys are in order."""
+    parts = Weights(), *parts
+    keys, places = np.unique(np.concatenate([each.keys for each in parts]), return_inverse=True)
+    values = np.bincount(places, np.concatenate([each.values for each in parts]), len(keys))
+    return Weights(keys, values.astype(np.int32))
 
 
-def difference(weights: Weights, start: Weights) -> dict[str, float]:
-    changes = ((name, weight - start.get(name, 0.0)) for name, weight in weights.items())
-    return {name: round(change, 2) for name, change in sorted(changes) if abs(change) > _NEGLIGIBLE}
+def difference(weights: Weights, start: Weights) -> Weights:
+    changes = add(weights, Weights(start.keys, -start.values))
+    kept = abs(changes.values) > _NEGLIGIBLE
+    return Weights(changes.keys[kept], changes.values[kept].clip(-32767, 32767))
+
+
+def digest(weights: Weights) -> str:
+    return f"{zlib.crc32(weights.keys.tobytes() + weights.values.tobytes()):08x}"
 
 
 def _keys(program: Program) -> tuple[str, str]:
     """The cache's keys for these packs as they are now, and as they are in any version."""
     built_in = [pack.name for pack in program.packs if pack.built_in]
-    basis = cache.digest(built_in, shipped(program.packs))
+    basis = cache.digest(built_in, digest(shipped(program.packs)))
     own, versions = own_packs(program), program.fingerprints()
     return (
         "lesson-" + cache.digest(basis, [versions[pack.name] for pack in own]),
@@ -80,7 +101,11 @@ def _keys(program: Program) -> tuple[str, str]:
 
 def _read(program: Program, key: str) -> Knowledge | None:
     kept = cache.read(key)
-    return kept and Knowledge(add(shipped(program.packs), kept["weights"]), kept["games"])
+    return _with_shipped(program, Knowledge.from_json(kept)) if kept else None
+
+
+def _with_shipped(program: Program, changes: Knowledge) -> Knowledge:
+    return changes._replace(weights=add(shipped(program.packs), changes.weights))
 
 
 def recall(program: Program) -> Knowledge | None:
@@ -99,8 +124,7 @@ def grounding(program: Program) -> Knowledge:
 
 def keep(program: Program, learnt: Knowledge, *, course: bool) -> Knowledge:
     """Cache it, and return it as it will be read back."""
-    start = shipped(program.packs)
-    changes = difference(learnt.weights, start)
+    changes = learnt._replace(weights=difference(learnt.weights, shipped(program.packs)))
     for key in _keys(program)[: 1 + course]:
-        cache.write(key, {"games": learnt.games, "weights": changes})
-    return Knowledge(add(start, changes), learnt.games)
+        cache.write(key, changes.to_json())
+    return _with_shipped(program, changes)

@@ -9,11 +9,19 @@ from typing import Annotated
 
 import typer
 
+from wondersmith.dsl.errors import listing
 from wondersmith.dsl.loader import load
 from wondersmith.dsl.storage.files import write_atomically
 from wondersmith.editor.cli import console
 from wondersmith.editor.cli.options import Json, Packs, Seed
-from wondersmith.editor.cli.simulating import INTERRUPTED, Cluster, WorkerCount, report_failures
+from wondersmith.editor.cli.simulating import (
+    INTERRUPTED,
+    Cluster,
+    Engine,
+    EngineName,
+    WorkerCount,
+    report_failures,
+)
 
 #: Seconds between lines of progress, where they cannot overwrite each other.
 _LOG = 5.0
@@ -41,9 +49,13 @@ def balance(
             max=10,
             help="Narrow each interval to this, either way. Half takes four times as long.",
         ),
-    ] = 1.0,
+    ] = 0.5,
     suggest: Annotated[
         bool, typer.Option("--suggest", help="Look for a value that makes each unfair piece fair.")
+    ] = False,
+    combinations: Annotated[
+        bool,
+        typer.Option("--combinations", help="Look for pairs that are worth far more together."),
     ] = False,
     against: Annotated[
         str | None, typer.Option(metavar="OLD", help="Compare with this version of the last pack.")
@@ -53,9 +65,11 @@ def balance(
     ] = None,
     workers: WorkerCount = None,
     cluster: Cluster = None,
+    engine: Engine = EngineName.NATIVE,
     as_json: Json = False,
 ) -> None:
     """Judge the pieces and house rules of the last pack: too strong, too weak or fair?"""
+    from wondersmith.editor.bots.failures import save_record
     from wondersmith.editor.playtest import balance as judging
     from wondersmith.editor.playtest.balance import words
     from wondersmith.editor.workers import hire
@@ -68,11 +82,11 @@ def balance(
         console.protect_sources(report, program)
         console.protect_sources(report, old or program)
     counts = program.playable_counts if every_count else [] if players is None else [players]
-    options = judging.Options(counts, seed, precision, only or (), suggest, old)
-    found = None
+    options = judging.Options(counts, seed, precision, only or (), suggest, old, combinations)
+    found, status = None, 0
     try:
         with (
-            hire(workers, cluster) as hired,
+            hire(workers, cluster, engine.value) as hired,
             closing(judging.balance(program, options, hired)) as run,
             _status() as show,
         ):
@@ -81,18 +95,24 @@ def balance(
     except KeyboardInterrupt:
         if found is None:
             raise
+        status = INTERRUPTED
     assert found
     if as_json:
         console.emit(found.to_json())
     else:
         console.say(*words.lines(found))
+        for pair in found.combinations or ():
+            path = save_record(pair.record, "combination")
+            console.note(
+                f"To see seat {pair.seat} with {listing(pair.pieces)}: wondersmith replay {path}"
+            )
     if report:
         from wondersmith.editor.playtest.balance.page import to_html
 
         write_atomically(report, to_html(found))
         console.note(f"Wrote {report}")
     report_failures(found.failed, found.failures)
-    raise typer.Exit(int(found.failed > 0) if found.finished else INTERRUPTED)
+    raise typer.Exit(status or int(found.failed > 0))
 
 
 @contextmanager

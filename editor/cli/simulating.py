@@ -2,6 +2,7 @@
 
 from collections.abc import Generator, Sequence
 from contextlib import closing
+from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -16,7 +17,7 @@ from wondersmith.editor.cli.options import Json, Packs, Players, Seed
 from wondersmith.editor.playing.words import provisional_note
 
 if TYPE_CHECKING:
-    from wondersmith.editor.bots.outcomes import Failure
+    from wondersmith.editor.bots.failures import Failure
     from wondersmith.editor.bots.training import Progress
     from wondersmith.editor.bots.weights import Knowledge
 
@@ -28,9 +29,17 @@ Cluster = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Play on the Dask cluster at this address.")
 ]
 
+
+class EngineName(StrEnum):
+    NATIVE = "native"
+    PYTHON = "python"
+
+
+Engine = Annotated[
+    EngineName,
+    typer.Option(case_sensitive=False, help="Both play the same games. Python is far slower."),
+]
 INTERRUPTED = 130
-#: Fewer games than this are over before other processes would have started: random ones, others.
-_FEW_RANDOM, _FEW = 500, 50
 
 
 def simulate(
@@ -46,6 +55,7 @@ def simulate(
     ] = "strong",
     workers: WorkerCount = None,
     cluster: Cluster = None,
+    engine: Engine = EngineName.NATIVE,
     as_json: Json = False,
 ) -> None:
     """Play many games, and show scores and win rates."""
@@ -57,14 +67,12 @@ def simulate(
     players = playable(program, players)
     console.warn(program, players)
     bots = simulation.seating(program, players, bot.split(","))
-    learning = "strong" in bots and not training.known(program)
-    if not learning and games <= (_FEW_RANDOM if set(bots) == {"random"} else _FEW):
-        workers = workers or 1
     summary, status, shown = None, 0, 0
     try:
-        with hire(workers, cluster) as hired:
-            weights = follow(training.lesson(program, hired)).weights if learning else None
-            run = simulation.simulate(program, games, players, seed, bots, weights, hired)
+        with hire(workers, cluster, engine.value) as hired:
+            if "strong" in bots and not training.known(program):
+                follow(training.lesson(program, hired))
+            run = simulation.simulate(program, games, players, seed, bots, workers=hired)
             with closing(run), console.progress("Games", games) as advance:
                 for summary in run:
                     advance(summary.games + summary.failures.count - shown)
@@ -79,6 +87,8 @@ def simulate(
         console.emit(summary.to_json())
     elif summary.games:
         console.say(*tables.summary_lines(program, summary))
+    if not status and shown < games:
+        console.note("A game ran past a limit of time or memory, so the run was stopped there.")
     if remark := provisional_note(program):
         console.note(remark)
     report_failures(summary.failures.count, summary.failures.examples)
@@ -87,7 +97,7 @@ def simulate(
 
 def train(
     packs: Packs,
-    games: Annotated[int, typer.Option(metavar="N", min=1, help="Games of self-play.")] = 4000,
+    games: Annotated[int, typer.Option(metavar="N", min=1, help="Games of self-play.")] = 20_000,
     seed: Seed = 0,
     output: Annotated[
         Path | None,
@@ -95,6 +105,7 @@ def train(
     ] = None,
     workers: WorkerCount = None,
     cluster: Cluster = None,
+    engine: Engine = EngineName.NATIVE,
 ) -> None:
     """Let the strong bot practise your packs for longer than it does unasked."""
     from wondersmith.editor.bots import training
@@ -107,7 +118,7 @@ def train(
         console.protect_sources(output, program)
     elif all(pack.built_in for pack in program.packs):
         raise fault("built-in", "The bot already knows the built-in packs. Name one of your own.")
-    with hire(workers, cluster) as hired:
+    with hire(workers, cluster, engine.value) as hired:
         if output:
             learnt = follow(
                 training.to_ship(program, games, seed, hired, knowledge.read_file(output))
@@ -120,13 +131,19 @@ def train(
 
 def follow(lesson: "Generator[Progress]") -> "Knowledge":
     """See a lesson through, showing its progress."""
-    with closing(lesson):
-        last = next(lesson)
-        with console.progress("The bot is learning these packs", last.total) as advance:
-            advance(last.done)
-            for step in lesson:
-                advance(step.done - last.done)
-                last = step
+    from wondersmith.editor.bots.failures import RunawayError
+
+    try:
+        with closing(lesson):
+            last = next(lesson)
+            with console.progress("The bot is learning these packs", last.total) as advance:
+                advance(last.done)
+                for step in lesson:
+                    advance(step.done - last.done)
+                    last = step
+    except RunawayError as error:
+        _show(error.failure)
+        raise typer.Exit(1) from None
     return last.knowledge
 
 
@@ -135,5 +152,13 @@ def report_failures(count: int, examples: "Sequence[Failure]") -> None:
     if count:
         console.note(agree(f"{count} game(s) failed. The figures leave them out."))
     for failure in examples:
-        console.note(str(failure.cause))
-        console.note(f"To see it happen: wondersmith replay {failure.save()}")
+        _show(failure)
+
+
+def _show(failure: "Failure") -> None:
+    from wondersmith.editor.bots.failures import save_record
+
+    console.note(str(failure.cause))
+    console.note(
+        f"To see it happen: wondersmith replay {save_record(failure.record, 'failed-game')}"
+    )

@@ -14,9 +14,8 @@ from wondersmith.dsl.program.pieces import Piece
 from wondersmith.dsl.program.program import Program
 from wondersmith.dsl.storage.files import decode
 from wondersmith.dsl.storage.json_text import read_values
-from wondersmith.editor.bots import match
+from wondersmith.editor.bots import match, training
 from wondersmith.editor.bots.players import Bot, bot_with
-from wondersmith.editor.bots.weights import grounding, recall
 from wondersmith.editor.playing.table_setup import hands, home_of, spots
 
 YOU = 0
@@ -125,7 +124,8 @@ class HumanGame:
 
 def _opponents(game: Game, bot: str) -> list[Bot]:
     """A person should not wait for a lesson after each edit: what is known already will do."""
-    if bot == "strong" and (weights := (recall(game.program) or grounding(game.program)).weights):
+    if bot == "strong":
+        weights = training.without_a_lesson(game.program)
         return [bot_with(bot, seat, weights) for seat in range(game.seats)]
     return match.seat_bots(game, [bot])
 

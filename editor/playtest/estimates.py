@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Collection
 from dataclasses import dataclass
 from statistics import NormalDist
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import stdtrit
 
 
 @dataclass(frozen=True)
@@ -23,34 +26,21 @@ class Estimate:
         return {key: round(value, digits) + 0.0 for key, value in values.items()}
 
 
-def _normal(tests: int) -> float:
-    return NormalDist().inv_cdf(1 - 0.025 / tests)
+_NORMAL = NormalDist().inv_cdf(0.975)
 
 
-def _student(tests: int, freedom: int) -> float:
-    """Student's t, by the Cornish-Fisher series: within 1% from 5 degrees of freedom."""
-    z = _normal(tests)
-    terms = z, (z**3 + z) / 4, (5 * z**5 + 16 * z**3 + 3 * z) / 96
-    last = (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384
-    return sum(term / freedom**power for power, term in enumerate((*terms, last)))
-
-
-@dataclass
+@dataclass(frozen=True)
 class Mean:
-    """A running mean."""
+    """The sums that a mean and its interval rest on. Adding two pools their values."""
 
     count: int = 0
     total: float = 0
     squares: float = 0
 
     @staticmethod
-    def of(values: Collection[float]) -> Mean:
-        return Mean(len(values), math.fsum(values), math.fsum(value**2 for value in values))
-
-    def add(self, value: float) -> None:
-        self.count += 1
-        self.total += value
-        self.squares += value**2
+    def of(values: ArrayLike) -> Mean:
+        each = np.asarray(values, np.float64)
+        return Mean(each.size, float(each.sum()), float((each**2).sum()))
 
     def __add__(self, other: Mean) -> Mean:
         return Mean(
@@ -67,9 +57,9 @@ class Mean:
         variance = max(0, self.squares - self.total * self.value) / (self.count - 1)
         return math.sqrt(variance / self.count)
 
-    def estimate(self, tests: int = 1) -> Estimate:
-        """The 95% interval; with `tests`, one of so many that all hold together (Bonferroni)."""
-        radius = _student(tests, self.count - 1) * self.error
+    def estimate(self) -> Estimate:
+        """The 95% interval, by Student's t."""
+        radius = float(stdtrit(self.count - 1, 0.975)) * self.error
         return Estimate(self.value, self.value - radius, self.value + radius)
 
     def interval(self) -> Estimate | None:
@@ -78,7 +68,7 @@ class Mean:
 
     def rate(self) -> Estimate:
         """Wilson's 95% interval, for values from 0 to 1."""
-        share, spread = self.value, _normal(1) ** 2 / max(1, self.count)
+        share, spread = self.value, _NORMAL**2 / max(1, self.count)
         middle = (share + spread / 2) / (1 + spread)
         radius = math.sqrt(spread * share * (1 - share) + spread**2 / 4) / (1 + spread)
         return Estimate(

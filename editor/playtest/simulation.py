@@ -1,41 +1,33 @@
 """Plays many games and sums them up."""
 
-import random
-import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Generator, Sequence
 from contextlib import closing
-from typing import Any, NamedTuple
+from typing import Any
 
-from wondersmith.dsl.engine.game import Game, playable
+import numpy as np
+
+from wondersmith.dsl.engine.game import playable
+from wondersmith.dsl.engine.playouts.batch import Batch, Numbering, Policy, Results, Weights
 from wondersmith.dsl.engine.quantities import Quantities
-from wondersmith.dsl.engine.scoring import Score
-from wondersmith.dsl.errors import WondersmithError, fault
+from wondersmith.dsl.errors import fault
 from wondersmith.dsl.program.program import Program
-from wondersmith.editor.bots.match import decisions, make
-from wondersmith.editor.bots.outcomes import Failure, Failures, Sides, seed_of, wins
-from wondersmith.editor.bots.players import DEFAULT_BOT, Weights, bot_with, require_bot
+from wondersmith.editor.bots import training
+from wondersmith.editor.bots.failures import Failures, RunawayError
+from wondersmith.editor.bots.outcomes import has_seat, seeds_of, wins
+from wondersmith.editor.bots.players import DEFAULT_BOT, require_bot
 from wondersmith.editor.playtest.estimates import Mean
 from wondersmith.editor.workers import HERE, Workers
 
-#: How many games make one task, for random bots alone and for any others.
-_RANDOM_BATCH, _BATCH = 100, 10
-
-
-class Played(NamedTuple):
-    score: Score
-    sides: Sides
-    #: For each seat, the kind and title of each board that it holds.
-    boards: list[list[tuple[str, str]]]
-    #: How far the table's clock ran. Games of random bots alone are too quick to be watched.
-    turns: int | None
+#: How many games are summed up at a time, for random bots alone and for any others.
+_RANDOM_BATCH, _BATCH = 1000, 50
 
 
 class Summary:
     """What the games so far add up to. It does not grow with their number."""
 
-    def __init__(self, program: Program, players: int, bots: Sequence[str]) -> None:
-        self.players = players
+    def __init__(self, program: Program, players: int, bots: Sequence[str], engine: str) -> None:
+        self._program, self.players, self.engine = program, players, engine
         #: The bot that decides for each seat.
         self.bots = bots
         self.games = 0
@@ -51,28 +43,32 @@ class Summary:
         self.board_scores: dict[tuple[str, str], Mean] = defaultdict(Mean)
         self.board_kinds = [kind.name for kind in Quantities.of(program).board_kinds]
         #: Games that the packs cut short, by the reason that they give.
-        self.cut_short: dict[str, int] = defaultdict(int)
+        self.cut_short = Counter[str]()
 
-    def add(self, played: Played) -> None:
-        score, totals = played.score, played.score.totals
-        shares = wins(score.winners, played.sides)
-        self.games += 1
-        for seat, share in shares.items():
-            self.seat_scores[seat].add(totals[seat])
-            self.seat_wins[seat].add(share)
-            for board in played.boards[seat]:
-                self.board_wins[board].add(share)
-                self.board_scores[board].add(totals[seat])
-        if shares:
-            self.score.add(sum(totals[seat] for seat in shares) / len(shares))
-            for row in score.rows[0]:
-                self.rows[row].add(sum(score.rows[seat][row] for seat in shares) / len(shares))
-        if score.winners:
-            self.winning_score.add(sum(totals[s] for s in score.winners) / len(score.winners))
-        if played.turns is not None:
-            self.turns.add(played.turns)
-        if score.note:
-            self.cut_short[score.note] += 1
+    def add(self, results: Results) -> None:
+        program, sound = self._program, results.faults == 0
+        sides = Quantities.of(program).sides(self.players)
+        points, winners = results.points[sound, 0], results.winners[sound, 0]
+        totals, seats = points.sum(-1), sorted(seat for side in sides for seat in side)
+        shares, won = wins(winners, sides, len(self.bots)), has_seat(winners, len(self.bots))
+        self.games += len(points)
+        self.turns += Mean.of(results.turns[sound, 0])
+        self.cut_short.update(results.notes.values())
+        self.winning_score += Mean.of((totals * won).sum(1)[winners > 0] / won[winners > 0].sum(1))
+        if not seats:
+            return
+        self.score += Mean.of(totals[:, seats].mean(1))
+        rows = program.core(program.kinds, "row").pieces
+        for row, each in zip(rows, points[:, seats].mean(1).T, strict=True):
+            self.rows[row.name] += Mean.of(each)
+        for seat in seats:
+            self.seat_scores[seat] += Mean.of(totals[:, seat])
+            self.seat_wins[seat] += Mean.of(shares[:, seat])
+        boards = results.boards[sound, 0][:, seats]
+        for number in np.unique(boards[boards > 0]):
+            board, held = Numbering.of(program).piece(number), (boards == number).any(-1)
+            self.board_wins[board.kind.name, board.title] += Mean.of(shares[:, seats][held])
+            self.board_scores[board.kind.name, board.title] += Mean.of(totals[:, seats][held])
 
     def boards(self, kind: str) -> list[dict[str, Any]]:
         return [
@@ -94,6 +90,7 @@ class Summary:
         return {
             "games": self.games,
             "players": self.players,
+            "engine": self.engine,
             "cpu_seconds": round(self.cpu_seconds, 3),
             "mean_score": round(self.score.value, 2),
             "mean_winning_score": round(self.winning_score.value, 2),
@@ -116,26 +113,28 @@ def simulate(
 ) -> Generator[Summary]:
     """Yields one summary, again and again as it grows. Bots go by seat; the last fills the rest.
 
-    `weights` are what `strong` plays by; without them it learns the packs first.
+    `weights` are what `strong` plays by; without them it learns the packs first. A game that meets
+    a limit of time or memory is the last.
     """
     players = playable(program, players)
     names = seating(program, players, bots)
-    if weights is None and "strong" in names:
-        from wondersmith.editor.bots.training import learn
-
-        weights = learn(program, workers)
-    summary = Summary(program, players, names)
+    summary = Summary(program, players, names, workers.engine)
+    policies = [Policy[name.upper()] for name in names]
     size = _RANDOM_BATCH if set(names) == {"random"} else _BATCH
-    tasks = (
-        _Batch(players, names, weights or {}, seed, range(first, min(games, first + size)))
-        for first in range(0, games, size)
-    )
-    with closing(workers.map(_play_batch, program, tasks)) as batches:
-        for results, seconds in batches:
-            summary.cpu_seconds += seconds
-            for each in results:
-                summary.failures.add(each) if isinstance(each, Failure) else summary.add(each)
-            yield summary
+    seeds = (seeds_of(seed, range(at, min(games, at + size))) for at in range(0, games, size))
+    try:
+        if weights is None:
+            weights = training.learn(program, workers) if "strong" in names else Weights()
+        batches = (Batch(players, each, policies, weights) for each in seeds)
+        with closing(workers.play(program, batches)) as run:
+            for played in run:
+                summary.cpu_seconds += played.cpu_seconds
+                summary.add(played.results)
+                summary.failures.note(program, played)
+                yield summary
+    except RunawayError as error:
+        summary.failures.add_runaway(error)
+        yield summary
 
 
 def seating(program: Program, players: int, bots: Sequence[str]) -> list[str]:
@@ -145,40 +144,3 @@ def seating(program: Program, players: int, bots: Sequence[str]) -> list[str]:
     if len(names) > seats:
         raise fault("bot", f"{len(names)} bots are named, but the table has {seats} seats.")
     return names + names[-1:] * (seats - len(names))
-
-
-class _Batch(NamedTuple):
-    players: int
-    bots: list[str]
-    weights: Weights
-    seed: int
-    numbers: range
-
-
-def _play_batch(program: Program, batch: _Batch) -> tuple[list[Played | Failure], float]:
-    start = time.thread_time()
-    results = [_play(program, batch, seed_of(batch.seed, number)) for number in batch.numbers]
-    return results, time.thread_time() - start
-
-
-def _play(program: Program, batch: _Batch, seed: int) -> Played | Failure:
-    try:
-        game = Game(program, batch.players, seed)
-    except WondersmithError as error:
-        return Failure.in_setup(error, program, batch.players, seed)
-    quantities, seats = Quantities.of(program), range(game.seats)
-    try:
-        turns = None
-        if set(batch.bots) == {"random"}:
-            game.finish_at_random(random.Random(seed))
-        else:
-            bots = [bot_with(batch.bots[s], seed * game.seats + s, batch.weights) for s in seats]
-            moments = set()
-            for step, moves in enumerate(decisions(game, bots)):
-                moments.add(quantities.clock(game) or (step,))
-                make(game, moves)
-            turns = len(moments)
-        boards = [[(b.kind.name, b.title) for b in quantities.boards(game, s)] for s in seats]
-        return Played(game.score(), quantities.sides(game.players), boards, turns)
-    except WondersmithError as error:
-        return Failure.of(error, game)

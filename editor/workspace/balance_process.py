@@ -9,6 +9,7 @@ import os
 import signal
 import sys
 import threading
+import time
 import traceback
 from collections.abc import Generator
 from contextlib import closing, suppress
@@ -17,10 +18,12 @@ from pydantic import BaseModel
 
 from wondersmith.dsl.errors import Diagnostic, WondersmithError
 from wondersmith.editor.playtest.balance import Options, Report, balance
-from wondersmith.editor.workers import Recipe, hire
+from wondersmith.editor.workers import hire
+from wondersmith.editor.workers.program_text import ProgramText
 
 # With -P, a stray random.py in the designer's folder is not taken for Python's own.
 COMMAND = [sys.executable, "-P", "-m", "wondersmith.editor.workspace.balance_process"]
+_BETWEEN_REPORTS = 0.3
 
 
 class Question(BaseModel, frozen=True):
@@ -28,15 +31,16 @@ class Question(BaseModel, frozen=True):
 
     players: tuple[int, ...] = ()
     only: tuple[str, ...] = ()
-    precision: float = 1.0
+    precision: float = Options.precision
     seed: int = 0
     suggest: bool = True
+    combinations: bool = False
 
 
 class Order(BaseModel, frozen=True):
     question: Question
-    pack: Recipe
-    against: Recipe | None
+    pack: ProgramText
+    against: ProgramText | None
 
 
 class News(BaseModel, frozen=True):
@@ -52,8 +56,11 @@ def _news(order: Order) -> Generator[News]:
         old = order.against.load() if order.against else None
         options = Options(**dict(order.question), against=old)
         with hire() as workers, closing(balance(order.pack.load(), options, workers)) as reports:
+            due = 0.0
             for report in reports:
-                yield News(report=report)
+                if report.is_last or time.monotonic() > due:
+                    due = time.monotonic() + _BETWEEN_REPORTS
+                    yield News(report=report)
     except WondersmithError as error:
         yield News(problems=error.diagnostics)
     except Exception:
@@ -66,7 +73,7 @@ def _interrupt_when_closed(descriptor: int) -> None:
 
 
 def main() -> None:
-    # An editor that was started in the background hands down a deaf ear.
+    # A process inherits the ignoring of Ctrl-C from an editor that was started in the background.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     # Workers inherit the standard streams. They must not write to our pipes, nor hold them open.
     orders, answers = os.dup(0), os.dup(1)

@@ -9,10 +9,11 @@ import threading
 import time
 from collections.abc import Mapping
 from contextlib import suppress
+from pathlib import Path
 
 from wondersmith.dsl.errors import Diagnostic, WondersmithError, fault
 from wondersmith.editor.playtest.balance import Report
-from wondersmith.editor.workers import Recipe
+from wondersmith.editor.workers.program_text import ProgramText
 from wondersmith.editor.workspace import balance_process
 from wondersmith.editor.workspace.balance_process import News, Order, Question
 from wondersmith.editor.workspace.project import Project
@@ -43,7 +44,7 @@ class Run:
         project.saved().require_sound()
         self._project = project
         self._files = {} if project.store.read_only else saved_texts(project)
-        self._pack = _recipe(project, self._files)
+        self._pack = _program_text(project, self._files)
         self._against = against.name if against else ""
         order = Order(question=question, pack=self._pack, against=_older(project, against))
         #: The newest, which is replaced whole and never changed.
@@ -115,7 +116,7 @@ class Run:
                 files=self._files,
                 against=self._against,
             )
-        if news.problems or (news.report and news.report.finished):
+        if news.problems or (news.report and news.report.is_last):
             self.stop()
 
 
@@ -149,27 +150,29 @@ def _records(project: Project) -> RecordFolder[Results]:
     return RecordFolder(project.store.private / "balance", Results)
 
 
-def _recipe(project: Project, files: Mapping[str, str]) -> Recipe:
+def _program_text(project: Project, files: Mapping[str, str]) -> ProgramText:
     store = project.store
     if store.read_only:
-        return Recipe((project.reference,), ())
+        return ProgramText((project.reference,))
     if store.single:  # It may use the files beside it, so it stays where it is.
-        return Recipe((project.reference,), tuple((store.path, text) for text in files.values()))
+        return ProgramText.from_files(
+            [Path(project.reference)], {store.path: files[store.path.name]}
+        )
     # A folder that never exists, so that no file made later can join these.
     folder = store.private / "as-judged" / store.folder.name
-    return Recipe((str(folder),), tuple((folder / name, text) for name, text in files.items()))
+    return ProgramText.from_files([folder], {folder / name: text for name, text in files.items()})
 
 
-def _older(project: Project, version: Version | None) -> Recipe | None:
+def _older(project: Project, version: Version | None) -> ProgramText | None:
     if version is None:
         return None
-    recipe = _recipe(project, version.files)
+    text = _program_text(project, version.files)
     try:
-        recipe.load()
+        text.load()
     except WondersmithError as error:
         cause = error.diagnostics[0]
         message = (
             f"The version '{version.name}' has errors, so it cannot be played. {cause.message}"
         )
         raise fault(cause.code, message, cause.place) from None
-    return recipe
+    return text

@@ -10,8 +10,9 @@ import pytest
 from playtest.orchard import files, last, on_base, orchard
 
 from wondersmith import WondersmithError, load
+from wondersmith.dsl.stored import read_records
 from wondersmith.editor.bots import training
-from wondersmith.editor.playtest.balance import Options, balance, study
+from wondersmith.editor.playtest.balance import Options, balance, study, words
 from wondersmith.editor.playtest.balance.page import to_html
 
 TREES = """
@@ -76,9 +77,9 @@ def test_the_planted_cards_of_the_base_game():
 
 def test_four_more_points_are_worth_four_more_on_the_same_seeds():
     card = 'card "Arch"\n  age: 3\n  colour: blue\n  cost: 2 clay + cloth\n  points {}'
-    five, nine = (findings(on_base(card.format(n)), precision=2)["Arch"] for n in (5, 9))
+    five, nine = (findings(on_base(card.format(n)), precision=1)["Arch"] for n in (5, 9))
     assert 3 <= nine.worth.value - five.worth.value <= 5
-    assert five.verdict in ("fair", "undecided")
+    assert five.verdict == "fair"
 
 
 def test_what_cannot_be_measured_is_said():
@@ -110,6 +111,61 @@ def test_a_board_gets_its_lead_and_win_rate():
     assert farm.worth.low < 20 < farm.worth.high
     assert (farm.verdict, farm.win_rate.value) == ("too strong", 1)
     assert 0.85 < farm.win_rate.low < 1
+
+
+def test_a_piece_that_must_be_played_is_set_against_no_effect():
+    program = orchard('tree "Blight"\n  points 0 - 5\nchange action sell\n  needs no')
+    assert round(findings(program)["Blight"].worth.value) == -5
+
+
+def test_each_stage_of_a_wonder_gets_a_worth():
+    stages = "".join(f"  stage\n    cost: 1 coin\n    points {n}\n" for n in (2, 12))
+    (wonder,) = findings(on_base(f'wonder "Cairn"\n  side: A\n{stages}'), precision=2).values()
+    assert [round(part.worth.value) for part in wonder.parts] == [2, 12]
+
+
+def test_a_piece_is_placed_among_its_peers_and_an_open_verdict_is_named():
+    program = orchard("""
+        var luck(p: player) = 0
+        amend row_points(p, fruit) += p.luck
+        tree "Edge"
+          points 5
+          on harvest if turn is 3
+            me.luck += at_random([0 - 2, 2])
+        """)
+    (edge,) = findings(program, precision=0.6).values()
+    # The best tree is worth 3, so the fair range ends at 4: just what this one is worth.
+    assert (edge.verdict, words.verdict(edge)) == ("undecided", "on the edge of too strong")
+    assert edge.worth.radius <= 0.3 and edge.standing.endswith("the strongest of its peers")
+    assert "a little weaker" in " ".join(words.notes(edge))
+
+
+PAIR = """
+    tree "Fig"
+      points 3
+      amend worth(me, this) += 20 if holds(me.grove, "{}")
+    tree "Wasp"
+      points 3
+    """
+
+
+def test_a_planted_pair_is_named_with_a_game_that_shows_it(run):
+    names = " ".join(files(PAIR.format("Wasp")))
+    status, found, _ = run(f"balance {names} --combinations --json")
+    (pair,) = found["combinations"]
+    assert status == 0 and sorted(pair["pieces"]) == ["Fig", "Wasp"]
+    assert 15 < pair["low"] <= pair["high"] < 25 and 0 < pair["arises"]["rate"] < 0.5
+    _, out, _ = run(f"balance {names} --combinations")
+    assert "together are worth +" in out and "only together with Wasp" in out
+    (replayed,) = read_records(next(Path().glob("combination-*")))
+    assert {"Fig", "Wasp"} <= {tree.title for tree in replayed.game.ask("grove", pair["seat"])}
+
+
+def test_a_pair_with_a_board_is_named_and_harmless_pieces_make_none():
+    with_farm = PAIR.replace('holds(me.grove, "{}")', 'me.farm is "North"')
+    (pair,) = last(balance(orchard(with_farm), Options(combinations=True))).combinations
+    assert pair.pieces == ("Fig", "North") and 17 < pair.worth.value < 23
+    assert last(balance(orchard(TREES), Options(combinations=True))).combinations == ()
 
 
 def test_a_house_rule_gets_before_and_after():
@@ -195,9 +251,9 @@ def test_a_game_that_fails_is_reported_and_the_other_pieces_are_judged(run):
 
 def test_intervals_narrow_and_an_earlier_report_stays_as_it_was():
     program = orchard('farm "Delta"\n  points 1')
-    reports = list(balance(program, Options(precision=0.2)))
+    reports = list(balance(program, Options(precision=0.1)))
     radii = [r.findings[0].worth.radius for r in reports if r.findings[0].trials >= 10]
-    assert radii[0] > 0.3 and radii[-1] <= 0.2
+    assert radii[0] > 0.2 and radii[-1] <= 0.1
     assert [report.finished for report in reports].index(True) == len(reports) - 1
     assert not reports[-1].is_outdated(program)
     assert reports[-1].is_outdated(orchard('farm "Delta"\n  points 2'))
@@ -208,7 +264,17 @@ def test_ctrl_c_keeps_the_results_so_far():
     names = files('tree "Oak"\n  points 12\nfarm "Delta"\n  points 1')
     training.learn(load(*names))
     start = "import sys; from wondersmith.editor.cli import main; sys.exit(main())"
-    flags = ["--precision", "0.05", "--workers", "2", "--json", "--report", "partial.html"]
+    flags = [
+        "--precision",
+        "0.05",
+        "--engine",
+        "python",
+        "--workers",
+        "2",
+        "--json",
+        "--report",
+        "partial.html",
+    ]
     with subprocess.Popen(
         [
             sys.executable,
@@ -225,7 +291,7 @@ def test_ctrl_c_keeps_the_results_so_far():
         start_new_session=True,
     ) as process:
         # The tree is soon settled. The farms would take minutes.
-        for activity in ("Playing paired games", "Measuring the peers"):
+        for activity in ("Playing paired games", "Playing the boards"):
             assert any(line.startswith(activity) for line in process.stderr)
         os.killpg(process.pid, signal.SIGINT)
         out, err = process.communicate(timeout=60)

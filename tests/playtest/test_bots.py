@@ -4,20 +4,22 @@ import re
 from pathlib import Path
 
 import pytest
-from playtest.orchard import last, orchard
+from playtest.orchard import last, on_base, orchard
 from toys import HEADER, toy
 
+import wondersmith
 from wondersmith import Game, WondersmithError, load
+from wondersmith.dsl.engine import playouts
+from wondersmith.dsl.engine.playouts.batch import Batch, Deed, Numbering, Policy
+from wondersmith.dsl.engine.playouts.features import Sight
+from wondersmith.dsl.native.engine import NativeEngine
 from wondersmith.dsl.sources import built_in_names
-from wondersmith.editor import playtest
 from wondersmith.editor.bots import training
 from wondersmith.editor.bots import weights as knowledge
-from wondersmith.editor.bots.exploration import unsettled
-from wondersmith.editor.bots.features import POINTS, candidates
 from wondersmith.editor.bots.match import play_out
-from wondersmith.editor.bots.players import BOTS, StrongBot, make_bot
+from wondersmith.editor.bots.outcomes import seeds_of
+from wondersmith.editor.bots.players import BOTS, bot_with, make_bot
 from wondersmith.editor.playtest.simulation import simulate
-from wondersmith.editor.workers import HERE
 
 # Whoever could see the two face-down prizes would take the better one every time.
 SHELLS = (
@@ -54,11 +56,19 @@ def test_no_bot_sees_a_face_down_piece():
         return max(game.moves(), key=lambda move: game.preview(move).rows(0)["prizes"])
 
     assert {cheat(game).picks["at_place"] for game in games} == {1, 2}
-    for make in (lambda: make_bot("greedy", program, 1), lambda: StrongBot({POINTS: 1})):
+    for make in (
+        lambda: make_bot("greedy", program, 1),
+        lambda: bot_with("strong", 0, training.UNTRAINED),
+    ):
         assert len({make().choose(game, 0).picks["at_place"] for game in games}) == 1
 
 
-@pytest.mark.parametrize("pack", ["base", "armada", "free-city"])
+def noticed(game, seat):
+    among, view = Sight(game._machine).candidates(game._state, seat)
+    return sorted(view.position()), [(each.index, each.outcome, each.picks) for each in among]
+
+
+@pytest.mark.parametrize("pack", ["base", "armada", "free-city", "leaders"])
 def test_bots_notice_nothing_that_changes_when_the_secrets_are_dealt_anew(pack):
     game, chance, redealt = Game(load(pack), seed=3), random.Random(0), 0
     for step in range(1000):
@@ -68,8 +78,7 @@ def test_bots_notice_nothing_that_changes_when_the_secrets_are_dealt_anew(pack):
         if step % 4 == 0:
             other = game.guess(seat, step)
             redealt += other.table()["players"] != game.table()["players"]
-            seen = [[(c.move, c.features) for c in candidates(g, seat)] for g in (game, other)]
-            assert seen[0] == seen[1]
+            assert noticed(game, seat) == noticed(other, seat)
         game.play(chance.choice(game.moves(seat)))
     assert redealt >= 3
 
@@ -77,9 +86,9 @@ def test_bots_notice_nothing_that_changes_when_the_secrets_are_dealt_anew(pack):
 def test_the_bots_name_no_piece_and_no_game():
     titles = {p.title.lower() for name in ("base", "dice") for p in load(name).pieces}
     words = titles | {"age", "card", "coins", "hand", "discard", "build", "armada", "dice", "base"}
-    folder = Path(playtest.__file__).parent
-    for name in ("bots", "features", "selfplay", "curiosity", "training", "knowledge"):
-        tree = ast.parse((folder / f"{name}.py").read_text())
+    folders = (Path(each.__file__).parent for each in (training, playouts))
+    for name in (file for folder in folders for file in folder.glob("*.py")):
+        tree = ast.parse(name.read_text())
         documentation = {id(n.value) for n in ast.walk(tree) if isinstance(n, ast.Expr)}
         texts = [
             node.value
@@ -126,7 +135,7 @@ def test_the_shipped_weights_still_fit_the_rules(pack, least):
 
 
 def test_strong_learns_a_trigger_that_gains_nothing_at_once(monkeypatch):
-    monkeypatch.setattr(training, "FOR_A_GAME", 640)
+    monkeypatch.setattr(training, "FOR_A_GAME", 4096)
     program = orchard("""
         var bees(p: player) = 0
         amend row_points(p, fruit) += p.bees
@@ -151,10 +160,29 @@ def test_strong_learns_a_trigger_that_gains_nothing_at_once(monkeypatch):
     assert (first_moves(strong, "Lime"), first_moves(strong, "Thorn")) == (1, 0)
 
 
-def test_a_lesson_begins_by_making_the_bot_try_what_it_would_shun_and_shun_what_it_likes():
-    program = orchard('tree "Lime"\ntree "Thorn"\n  points 9')
-    before = {POINTS: 1.0}
-    after = unsettled(program, before, ["Lime", "Thorn"], 20, HERE)
-    # The alternatives are trees of 3 or 4 points, or at the end a sale for 1.
-    assert 1 <= after["play Lime|"] <= 4 and -8 <= after["play Thorn|"] <= -5
-    assert after[POINTS] == 1
+def test_the_public_bot_chooses_a_legal_move_and_refuses_a_seat_that_has_none():
+    program = orchard()
+    game, player = Game(program, 2, 1), wondersmith.bot("greedy", program)
+    game.play(player.choose(game, 0))
+    with pytest.raises(WondersmithError, match="Seat 0 has nothing to decide"):
+        player.choose(game, 0)
+
+
+def test_a_lesson_makes_the_bot_try_a_piece_that_it_would_shun(monkeypatch):
+    monkeypatch.setattr(training, "FOR_PIECES", 1024)
+    program = on_base("""
+        card "Mint"
+          age: 1
+          colour: yellow
+          cost: 3 coins
+          on age_end
+            coins 20
+        """)
+
+    def built(weights):
+        batch = Batch(3, seeds_of(0, range(100)), [Policy.STRONG], weights, watch=True)
+        deeds = NativeEngine.of(program).play(batch).deeds
+        return deeds[Numbering.of(program).numbers[program.piece("Mint")], Deed.BUILT, 1]
+
+    assert built(knowledge.shipped(program.packs)) < 30
+    assert built(training.learn(program)) > 70

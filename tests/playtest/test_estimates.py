@@ -1,5 +1,6 @@
 import math
 
+import numpy as np
 import pytest
 
 from wondersmith.editor.bots.outcomes import leads, wins
@@ -13,9 +14,9 @@ def sample(value, error=0.0, count=400):
 
 
 # From a table of Student's t.
-@pytest.mark.parametrize(("count", "tests", "t"), [(10, 1, 2.262), (40, 1, 2.023), (40, 5, 2.708)])
-def test_intervals_follow_students_t(count, tests, t):
-    assert sample(3, 1, count).estimate(tests).radius == pytest.approx(t, abs=0.002)
+@pytest.mark.parametrize(("count", "t"), [(2, 12.706), (10, 2.262), (40, 2.023)])
+def test_intervals_follow_students_t(count, t):
+    assert sample(3, 1, count).estimate().radius == pytest.approx(t, abs=0.002)
 
 
 def test_rates_and_their_differences_match_newcombes_worked_example():
@@ -26,34 +27,28 @@ def test_rates_and_their_differences_match_newcombes_worked_example():
 
 
 def test_leads_and_wins_go_by_sides():
-    assert leads([50, 40, 30], [(0,), (1,), (2,)]) == {0: 15, 1: 0, 2: -15}
-    assert leads([50, 40, 30, 45], [(0, 1), (2, 3)]) == {0: 15, 1: 15, 2: -15, 3: -15}
-    assert wins([0, 2], [(0,), (1,), (2,)]) == {0: 0.5, 1: 0, 2: 0.5}
-    assert wins([2, 3], [(0, 1), (2, 3)]) == {0: 0, 1: 0, 2: 1, 3: 1}
+    alone, pairs = [(0,), (1,), (2,)], [(0, 1), (2, 3)]
+    assert leads(np.array([50, 40, 30]), alone).tolist() == [15, 0, -15]
+    assert leads(np.array([50, 40, 30, 45]), pairs).tolist() == [15, 15, -15, -15]
+    assert wins(np.array(0b101), alone, 3).tolist() == [0.5, 0, 0.5]
+    assert wins(np.array(0b1100), pairs, 4).tolist() == [0, 0, 1, 1]
 
 
 @pytest.mark.parametrize(
-    ("worth", "judged", "verdict"),
+    ("low", "high", "verdict"),
     [
-        (3, 1, "fair"),
-        (4.5, 1, "undecided"),
-        (6.1, 1, "too strong"),
-        (6.1, 10, "undecided"),
-        (6.5, 10, "too strong"),
-        (-0.1, 1, "too weak"),
+        (1, 5, "fair"),
+        (4, 5.1, "undecided"),
+        (0.9, 2, "undecided"),
+        (5.1, 6, "too strong"),
+        (0, 0.9, "too weak"),
     ],
 )
-def test_a_verdict_allows_for_the_number_of_pieces(worth, judged, verdict):
-    band = band_of([sample(2), sample(4)], official=True)
+def test_the_band_that_is_drawn_decides(low, high, verdict):
+    band = band_of([2, 4], official=True)
     assert (band.low, band.high) == (1, 5)
-    assert judge(sample(worth, 0.5), band, judged) == verdict
-
-
-def test_a_range_that_is_only_the_peers_noise_makes_nothing_fair():
-    band = band_of([sample(0, 2), sample(4, 3)], official=True)
-    assert judge(sample(4, 0.1), band, 1) == "undecided"
+    assert judge(Estimate((low + high) / 2, low, high), band) == verdict
 
 
 def test_two_unfair_pieces_of_a_new_deck_do_not_excuse_each_other():
-    band = band_of([sample(n) for n in (2, 3, 3, 12)], official=False)
-    assert judge(sample(12, 0.5), band, 5) == "too strong"
+    assert judge(Estimate(12, 11, 13), band_of([2, 3, 3, 12], official=False)) == "too strong"

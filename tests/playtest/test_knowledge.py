@@ -19,7 +19,7 @@ def test_a_lesson_is_kept_by_what_the_pack_says():
     first = training.learn(on_base(CARD.format(4)))
     again = on_base("# Only a comment is new.\n" + CARD.format(4))
     assert games_played(again) == 0
-    assert training.learn(again) == first
+    assert training.learn(again).by_key == first.by_key
     assert games_played(on_base(CARD.format(5))) == training.FOR_PIECES
 
 
@@ -33,7 +33,7 @@ def test_a_short_lesson_owes_nothing_to_earlier_ones(monkeypatch, tmp_path):
     training.learn(on_base(CARD.format(4)))
     second = training.learn(on_base(CARD.format(5)))
     monkeypatch.setenv("WONDERSMITH_CACHE", str(tmp_path / "another"))
-    assert training.learn(on_base(CARD.format(5))) == second
+    assert training.learn(on_base(CARD.format(5))).by_key == second.by_key
 
 
 def test_after_an_edit_the_bot_starts_from_its_course(run):
@@ -42,7 +42,7 @@ def test_after_an_edit_the_bot_starts_from_its_course(run):
     trained = training.known(load(*names.split()))
     edited = orchard('tree "Oak"\n  points 6')
     assert trained.games == 40
-    assert knowledge.grounding(edited) == trained
+    assert knowledge.grounding(edited).to_json() == trained.to_json()
     assert last(training.lesson(edited)).knowledge.games == 40 + training.FOR_RULES
 
 

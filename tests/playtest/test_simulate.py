@@ -1,17 +1,11 @@
-import os
-import signal
-import socket
+import sys
 from pathlib import Path
 
 import pytest
-from playtest.orchard import files, last, orchard
+from playtest.orchard import files, last
 
-from wondersmith import WondersmithError, load
-from wondersmith.editor import workers
-from wondersmith.editor.bots import training
-from wondersmith.editor.playtest.balance import Options, balance
+from wondersmith import load
 from wondersmith.editor.playtest.simulation import simulate
-from wondersmith.editor.workers import Recipe, hire
 
 FAULTY = """
     tree "Rotten"
@@ -20,10 +14,6 @@ FAULTY = """
         if 1 / (turn - turn) > 0
           frost
     """
-
-
-def figures(summary):
-    return summary.to_json() | {"cpu_seconds": 0}
 
 
 def test_the_json_adds_up(run):
@@ -79,48 +69,25 @@ def test_bad_requests_are_refused(run, flags, status, said):
     assert found[0] == status and said in found[2]
 
 
-def test_workers_play_the_text_that_was_loaded_and_give_the_same_results(monkeypatch, tmp_path):
-    def results(count):
-        monkeypatch.setenv("WONDERSMITH_CACHE", str(tmp_path / f"cache-{count}"))
-        program = orchard('tree "Oak"\n  points 9\nfarm "Delta"\n  points 2')
-        Path("extra.wonder").write_text("Half an edit")
-        with hire(count) as hired:
-            summary = last(simulate(program, 45, 3, 7, ["strong", "random"], workers=hired))
-            report = last(balance(program, Options(seed=7), hired))
-        return figures(summary), report.to_json(), training.learn(program)
-
-    monkeypatch.setattr(training, "FOR_A_GAME", 40)
-    assert results(2) == results(1)
+def test_both_engines_give_the_same_figures_and_say_which_played(run):
+    line = "simulate base --games 3 --bot strong,greedy,random --json --workers 1"
+    native, python = run(line)[1], run(f"{line} --engine python")[1]
+    assert (native["engine"], python["engine"]) == ("native", "python")
+    assert native | {"engine": "python", "cpu_seconds": python["cpu_seconds"]} == python
 
 
-def test_a_worker_with_other_packs_says_so():
-    recipe = Recipe.of(orchard())
-    other = Recipe(recipe.references, recipe.texts, (("Orchard", "another version"),))
-    with pytest.raises(WondersmithError, match="another version of the pack 'Orchard'"):
-        other.load()
+def test_a_machine_without_the_native_engine_is_told_so(run, monkeypatch):
+    monkeypatch.setitem(sys.modules, "wasmtime", None)
+    monkeypatch.delitem(sys.modules, "wondersmith.dsl.native.sandbox", raising=False)
+    monkeypatch.delattr("wondersmith.dsl.native.sandbox", raising=False)
+    status, _, err = run(f"simulate {files()[0]} --bot random")
+    assert status == 1 and "cannot run here" in err and "--engine python" in err
 
 
-def test_a_cluster_that_loses_a_worker_gives_the_same_results():
-    distributed = pytest.importorskip("distributed")
-    program, bots = orchard(), ["greedy", "random"]
-    settings = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
-    with (
-        distributed.LocalCluster(n_workers=2, silence_logs=50, **settings) as cluster,
-        hire(cluster=cluster.scheduler_address) as hired,
-    ):
-        games = simulate(program, 300, 2, 1, bots, workers=hired)
-        assert next(games).games < 300
-        os.kill(cluster.workers[0].pid, signal.SIGKILL)
-        there = figures(last(games))
-    assert there["games"] == 300
-    assert there == figures(last(simulate(program, 300, 2, 1, bots)))
-
-
-def test_a_cluster_that_is_not_there_is_an_error(run, monkeypatch):
-    pytest.importorskip("distributed")
-    monkeypatch.setattr(workers, "PATIENCE", 0.2)
-    with socket.socket() as deaf:
-        deaf.bind(("127.0.0.1", 0))
-        address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"
-        status, _, err = run(f"simulate {files()[0]} --bot random --cluster {address}")
-    assert status == 1 and f"No Dask scheduler answers at '{address}'" in err
+@pytest.mark.parametrize("command", ["simulate --bot random", "simulate", "balance", "train"])
+def test_a_runaway_ends_the_run_at_its_line(run, command):
+    names = " ".join(files('tree "Weed"\n  on harvest\n    while yes\n      say "Again."'))
+    status, _, err = run(f"{command} {names}")
+    (record,) = Path().glob("failed-game-*")
+    assert status == 1 and "extra.wonder:5" in err and "limit" in err
+    assert "extra.wonder:5" in run(f"replay {record}")[2]

@@ -37,22 +37,24 @@ class AmendedMarket:
 class Dues:
     def __init__(self, due: Rule, amendments: Amendments, link: Link) -> None:
         self._due, self._amendments, self._link = due, amendments, link
-        self._condition = cache(self._compile_condition)
+        self.condition = cache(_condition)
 
     def market(self, state: State, buyer: int, market: Market) -> Market | AmendedMarket:
         """Amending is slow, so it is left out while no amendment's `if` holds for any payee."""
         for entry in self._amendments.in_force(state, self._due, buyer):
-            holds, values = self._condition(entry.source), (None, entry.me, entry.this, buyer, None)
+            test, values = self.condition(entry.source), (None, entry.me, entry.this, buyer, None)
+            holds = test and self._link(test)
             if not holds or any(holds(state, *values, payee) for payee in (None, *state.seats)):
                 return AmendedMarket(self._link(self._due), state, buyer, market)
         return market
 
-    def _compile_condition(self, amendment: Amendment) -> Function | None:
-        """Its `if`, provided that this reads neither the payment nor the sum so far."""
-        change = amendment.change
-        so_far, *_, payment, _ = change.locals
-        match change.body:
-            case [code.Answer(value=code.Op(name="if", arguments=(test, _, otherwise)))]:
-                if otherwise is so_far and {so_far, payment}.isdisjoint(code.walk(test)):
-                    return self._link(rule_for(test, change.locals, change))
-        return None
+
+def _condition(amendment: Amendment) -> Rule | None:
+    """Its `if`, provided that this reads neither the payment nor the sum so far."""
+    change = amendment.change
+    so_far, *_, payment, _ = change.locals
+    match change.body:
+        case [code.Answer(value=code.Op(name="if", arguments=(test, _, otherwise)))]:
+            if otherwise is so_far and {so_far, payment}.isdisjoint(code.walk(test)):
+                return rule_for(test, change.locals, change)
+    return None

@@ -88,6 +88,8 @@ class Amendments:
         if len(pieces) >= limits.IN_PLAY:
             message = f"A seat has more than the limit of {limits.IN_PLAY} pieces in play."
             raise TooLargeError(message)
+        if state.observer and pile and seat is not None:
+            state.observer.arriving(state, seat, piece)
         values[held] = pieces + (piece,)  # noqa: RUF005 (quicker)
         if entries and not (state.muted and (seat, piece) in state.muted):
             # What a piece says about itself is said of each copy, so it must be said only once.

@@ -15,6 +15,10 @@ Items = TypeVar("Items", bound=Sized)
 _PER_STEP = 25
 
 
+class OutOfStepsError(PlayError):
+    """The budget is used up."""
+
+
 def charge(state: State, steps: int) -> None:
     state.steps = left = state.steps - steps
     if left < 0:
@@ -26,7 +30,7 @@ def exhausted(place: Place | None = None) -> PlayError:
         f"The game has used up its limit of {limits.STEPS:,} steps here."
         " Does a loop never end, or a trigger set itself off?"
     )
-    return PlayError("limit", message, place)
+    return OutOfStepsError("limit", message, place)
 
 
 def looped(state: State, items: Items) -> Items:

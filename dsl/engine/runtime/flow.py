@@ -164,11 +164,15 @@ class Flow:
         return None
 
     def _reaction(self, state: State, entry: Entry[Trigger]) -> Function:
+        if state.observer:
+            state.observer.fired(entry.source)
         if entry.this and state.journal is not None:
             state.note(Fired(entry.this, entry.source))
         return self._link(entry.source.reaction)
 
     def apply(self, state: State, player: int, piece: Piece | None) -> None:
+        if piece and state.observer and player is not None:
+            state.observer.arriving(state, player, piece)
         if piece and piece.effects.one_off and (player, piece) not in state.muted:
             charge(state, _DISPATCH)
             self._link(piece.effects.one_off)(state, player, piece)
@@ -184,8 +188,12 @@ class Flow:
         queue: int | None,
     ) -> None:
         charge(state, _DISPATCH * len(seats))
+        seats = (*sorted(map(seated, seats) if None in seats else seats),)
+        if state.skipped is not None:
+            state.skipped += ((decision, seats),) if seats else ()
+            return
         listing, options = self._link(decision), {}
-        for seat in sorted(map(seated, seats) if None in seats else seats):
+        for seat in seats:
             if found := listing(state, seat, *arguments):
                 if len(found) > limits.MOVES:
                     message = f"This offers more than the limit of {limits.MOVES:,} moves."

@@ -59,16 +59,17 @@ def blind(runtime: Runtime, state: State, seat: int) -> State:
     return seen
 
 
-def preview(runtime: Runtime, state: State, seat: int, move: Option) -> State:
-    """Make the move, then run each phase that has work queued. Further decisions are left out."""
-    assert state.pending
-    after, values = state.scratch(), (seat, *state.pending.arguments, move.payment, *move.picks)
-    after.stack, after.pending, after.journal = None, None, state.journal
+def preview(runtime: Runtime, after: State, seat: int, move: Option) -> State:
+    """Make the move, then run each phase that has work queued. Further decisions are left out.
+
+    `after` is a copy, and is altered.
+    """
+    assert after.pending
+    values = seat, *after.pending.arguments, move.payment, *move.picks
+    after.stack, after.pending, after.skipped = None, None, ()
     push(after, runtime.link(move.action), values)
     for _ in range(limits.NESTING):
-        while after.stack:
-            runtime.flow.run(after)
-            after.pending = None
+        runtime.flow.run(after)
         queue = next((slot for slot in runtime.layout.queues.values() if after.values[slot]), None)
         if queue is None:
             break

@@ -4,13 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeAlias, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeAlias, TypeVar
 
 from wondersmith.dsl import limits
 from wondersmith.dsl.engine.payments.solver import Payment
 from wondersmith.dsl.errors import Place
 from wondersmith.dsl.lowering.routines import Lowering
-from wondersmith.dsl.program.behaviour import Action, Allowance, Decision, Signature, Variable
+from wondersmith.dsl.program.behaviour import (
+    Action,
+    Allowance,
+    Decision,
+    Signature,
+    Trigger,
+    Variable,
+)
 from wondersmith.dsl.program.pieces import Piece
 
 T = TypeVar("T")
@@ -63,6 +70,15 @@ class Circle:
     leaving_out: bool = False
 
 
+class Observer(Protocol):
+    """Hears what happens in a game that is being measured, but not in its previews."""
+
+    def arriving(self, state: State, seat: int, piece: Piece) -> None:
+        """A piece is about to enter play, or to take effect."""
+
+    def fired(self, trigger: Trigger) -> None: ...
+
+
 @dataclass(slots=True, eq=False)
 class State:
     #: Variables, queues, the index of amendments and triggers, and caches: see `Layout`.
@@ -86,18 +102,21 @@ class State:
     #: Score sheets, remembered only on a copy that will not change.
     sheets: dict[int, Sheet] | None = None
     circle: Circle | None = None
+    #: In a preview: the decisions that have been left out, and who would have been asked.
+    skipped: tuple[tuple[Decision, tuple[int, ...]], ...] | None = None
+    observer: Observer | None = None
 
     def copy(self) -> State:
         return State(
             *(self.values[:], self.player_count, self.seats, self.seed, self.draws, self.spent),
             *(self.muted, self.stack, self.pending, self.chosen, self.steps, self.work),
-            *(self.journal, self.sheets, self.circle),
+            *(self.journal, self.sheets, self.circle, self.skipped, self.observer),
         )
 
-    def scratch(self) -> State:
+    def scratch(self, steps: int = limits.STEPS) -> State:
         """A copy to ask questions of, with budgets of its own."""
         copy = self.copy()
-        copy.steps, copy.work, copy.journal = limits.STEPS, limits.WORK, None
+        copy.steps, copy.work, copy.journal, copy.observer = steps, limits.WORK, None, None
         return copy
 
     @property

@@ -5,6 +5,7 @@ To cancel, close the generator: the last report holds the results so far.
 """
 
 from wondersmith.editor.playtest.balance.report import (
+    Combination,
     Comparison,
     Finding,
     Report,
@@ -13,4 +14,13 @@ from wondersmith.editor.playtest.balance.report import (
 )
 from wondersmith.editor.playtest.balance.study import Options, balance
 
-__all__ = ["Comparison", "Finding", "Options", "Report", "Suggestion", "Verdict", "balance"]
+__all__ = [
+    "Combination",
+    "Comparison",
+    "Finding",
+    "Options",
+    "Report",
+    "Suggestion",
+    "Verdict",
+    "balance",
+]

@@ -1,4 +1,4 @@
-"""Measures the worths that ship for a built-in pack: `python -m ... PACK PLAYERS [WORKERS]`."""
+"""Measures the worths that ship for a built-in pack: `python -m ... whole|new PACK PLAYERS`."""
 
 import sys
 
@@ -7,6 +7,6 @@ from wondersmith.editor.playtest.balance import peer_worths
 from wondersmith.editor.workers import hire
 
 if __name__ == "__main__":
-    pack, players, *count = sys.argv[1:]
-    with hire(int(count[0]) if count else None) as workers:
-        peer_worths.ship(load(pack), int(players), workers)
+    extent, pack, players = sys.argv[1:]
+    with hire() as workers:
+        peer_worths.ship(load(pack), int(players), workers, whole=extent == "whole")

@@ -1,17 +1,19 @@
 """What a pack is judged against: the game without it, and any older version of it."""
 
-from functools import cached_property
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
 
+from wondersmith.dsl.engine.playouts.batch import Weights
 from wondersmith.dsl.errors import listing
 from wondersmith.dsl.program.pieces import Piece
 from wondersmith.dsl.program.program import Program
 from wondersmith.editor.bots import training
 from wondersmith.editor.bots import weights as knowledge
 from wondersmith.editor.bots.novelty import house_rules, own_packs, pieces_of, removed_by
-from wondersmith.editor.bots.players import Weights
-from wondersmith.editor.playtest.balance import subjects, versions
+from wondersmith.editor.playtest.balance import peer_worths, subjects, versions
 from wondersmith.editor.playtest.balance.subjects import Peers, by_key, key_of, last_packs
-from wondersmith.editor.workers import Recipe
+from wondersmith.editor.workers import Workers
+from wondersmith.editor.workers.program_text import ProgramText
 
 
 class Setting:
@@ -37,7 +39,7 @@ class Setting:
         """The older version; or the game without the pack, unless the pack is the game."""
         if self.old or not self._others:
             return self.old
-        return Recipe.of(self.program).only(self._others).load()
+        return ProgramText.of(self.program).only(self._others).load()
 
     @property
     def baseline(self) -> str:
@@ -46,25 +48,33 @@ class Setting:
     @cached_property
     def reference(self) -> Program:
         """Where official pieces are measured: in their own game, unless new rules bear on them."""
-        built_in = [pack for pack in self._others if pack.built_in]
-        if self._new_rules or not built_in:
-            return self.program
-        return Recipe.of(self.program).only(built_in).load()
+        built_in = tuple(pack.reference for pack in self._others if pack.built_in)
+        return self.program if self._new_rules or not built_in else _built_in(built_in)
 
-    def peers_of(self, piece: Piece, players: int) -> Peers:
+    def peers_of(self, piece: Piece, players: int, workers: Workers) -> Peers:
+        """Official pieces like it; failing those, the pack's own."""
+
         def usable(program: Program) -> list[Piece]:
-            if players not in program.playable_counts:
-                return []
-            used = subjects.in_use(program, players)
-            return [p for p in program.pieces if p in used and not subjects.is_only_text(p)]
+            used = players in program.playable_counts and subjects.in_use(program, players, workers)
+            return [
+                p for p in program.pieces if used and p in used and not subjects.is_only_text(p)
+            ]
 
-        official = {pack.name for pack in self._others if pack.built_in}
-        untouched = [
-            each
-            for each in usable(self.reference)
-            if all(pack.name in official for pack in (each.pack, *each.changed_by))
-        ]
-        return subjects.peers_of(piece, untouched, usable(self.program))
+        def official(pieces: Iterable[Piece]) -> Peers | None:
+            names = {pack.name for pack in self._others if pack.built_in}
+            untouched = [p for p in pieces if all(e.name in names for e in (p.pack, *p.changed_by))]
+            return subjects.peers_of(piece, untouched, official=True)
+
+        # Where the worths of all its like are shipped, no games need tell which are in use.
+        reference, shipped = self.reference, peer_worths.shipped(self.reference, players)
+        alike = [p for p in reference.pieces if subjects.group_of(p) == subjects.group_of(piece)]
+        known = all(key_of(p) in shipped for p in alike) and official(alike)
+        return (
+            known
+            or official(usable(reference))
+            or subjects.peers_of(piece, usable(self.program), official=False)
+            or Peers([], False, "")
+        )
 
     def steady_weights(self) -> Weights | None:
         """What plays the paired games, if that need not wait for a lesson.
@@ -85,3 +95,8 @@ def _rules(program: Program, removals: bool = True) -> list[str]:
     packs = last_packs(program)
     removed = [f'remove {p.kind.name} "{p.title}"' for p in removed_by(program, packs) if removals]
     return house_rules(program, packs) + list(dict.fromkeys(removed))
+
+
+@lru_cache(maxsize=2)
+def _built_in(names: tuple[str, ...]) -> Program:
+    return ProgramText(names).load()

@@ -1,6 +1,5 @@
 """All that is known of one piece at one player count, and the finding that it amounts to."""
 
-from collections import Counter
 from dataclasses import dataclass, field
 
 from wondersmith.dsl.program.behaviour import Trigger
@@ -8,13 +7,12 @@ from wondersmith.dsl.program.pieces import Piece
 from wondersmith.dsl.text.english import agree
 from wondersmith.editor.playtest.balance import subjects, verdicts, versions
 from wondersmith.editor.playtest.balance.report import Finding, Peer, Suggestion, Usage, fingerprint
-from wondersmith.editor.playtest.balance.sampling import Sample
+from wondersmith.editor.playtest.balance.sampling import Sample, triggers_of
 from wondersmith.editor.playtest.balance.subjects import Peers
-from wondersmith.editor.playtest.balance.trials import triggers_of
-from wondersmith.editor.playtest.estimates import Mean
+from wondersmith.editor.playtest.estimates import Estimate
 
 
-@dataclass
+@dataclass(eq=False)
 class Case:
     piece: Piece
     players: int
@@ -22,10 +20,10 @@ class Case:
     #: None if the piece is not simulated, or only the older version has it.
     sample: Sample | None
     peers: Peers
-    #: The samples that tell each peer's worth.
-    yardsticks: dict[Piece, list[Sample]] = field(default_factory=dict)
+    peer_samples: list[Sample] = field(default_factory=list)
     peers_are_measured: bool = False
-    deeds: Counter[str] = field(default_factory=Counter)
+    parts: list[Sample] = field(default_factory=list)
+    usage: Usage | None = None
     suggestion: Suggestion | None = None
     remarks: list[str] = field(default_factory=list)
     #: Whether two versions are being compared; then the piece and its sample in the older one.
@@ -37,25 +35,27 @@ class Case:
     def __post_init__(self) -> None:
         self.key = subjects.key_of(self.piece)
         self._fingerprint = "" if self.removed else fingerprint(self.piece)
-
-    def _peer_worths(self) -> dict[Piece, Mean]:
-        pooled = {
-            peer: sum((s.mean for s in each), Mean()) for peer, each in self.yardsticks.items()
-        }
-        return {peer: mean for peer, mean in pooled.items() if mean.count >= verdicts.FEWEST}
+        if self.sample:
+            self.sample.is_open = self._is_open
 
     @property
     def band(self) -> verdicts.Band | None:
-        return verdicts.band_of([*self._peer_worths().values()], official=self.peers.official)
+        worths = (each.mean.value for each in _measured(self.peer_samples))
+        return verdicts.band_of(worths, official=self.peers.official)
 
-    def verdict(self, judged: int) -> verdicts.Verdict:
-        if not (self.sample and self.peers_are_measured):
+    def _is_open(self, worth: Estimate) -> bool:
+        band = self.band
+        return bool(band and verdicts.judge(worth, band) == "undecided")
+
+    @property
+    def verdict(self) -> verdicts.Verdict:
+        sample, band = self.sample, self.band
+        if not (sample and _measured([sample]) and self.peers_are_measured and band):
             return "undecided"
-        return verdicts.judge(self.sample.mean, self.band, judged)
+        return verdicts.judge(sample.mean.estimate(), band)
 
-    def finding(self, judged: int) -> Finding:
+    def finding(self) -> Finding:
         piece, sample = self.piece, self.sample
-        peers = (Peer(peer.title, mean.estimate()) for peer, mean in self._peer_worths().items())
         reasons = dict.fromkeys(part["provisional"] for part in piece.walk())
         earlier = None
         if self.compared:
@@ -71,36 +71,27 @@ class Case:
             fingerprint=self._fingerprint,
             worth=sample.mean.interval() if sample else None,
             trials=sample.mean.count if sample else 0,
-            verdict=self.verdict(judged),
+            verdict=self.verdict,
             finished=not sample or (sample.done and self.peers_are_measured),
-            peers=tuple(sorted(peers, key=lambda peer: peer.worth.value)),
+            peers=tuple(sorted(_worths(self.peer_samples), key=lambda peer: peer.worth.value)),
             peers_are=self.peers.label,
             band=self.band,
             win_rate=sample.wins.rate() if sample and sample.wins.count else None,
-            usage=self._usage(),
+            usage=self.usage,
             simulated=not subjects.is_only_text(piece),
             idle_triggers=self._idle_triggers(),
             provisional=" ".join(filter(None, reasons)),
             remarks=(*self._remarks(), *self.remarks),
             suggestion=self.suggestion,
             earlier=earlier,
-        )
-
-    def _usage(self) -> Usage | None:
-        deeds, games = self.deeds, self.deeds["games held"]
-        if not games:
-            return None
-        affordable = deeds["turns affordable"] / deeds["turns held"]
-        return Usage(
-            games, affordable, deeds["games built"] / games, deeds["games discarded"] / games
+            parts=_worths(self.parts),
         )
 
     def _idle_triggers(self) -> tuple[str, ...]:
         sample = self.sample
         if not (sample and sample.done and sample.mean.count):
             return ()
-        idle = (each for at, each in enumerate(triggers_of(self.piece)) if at not in sample.fired)
-        return tuple(map(_heading, idle))
+        return tuple(_heading(each) for each in triggers_of(self.piece) if each not in sample.fired)
 
     def _remarks(self) -> list[str]:
         sample = self.sample
@@ -111,14 +102,27 @@ class Case:
         if not sample.done:
             return []
         count = sample.mean.count
+        games = agree(f"{sample.deals:,} game(s) of {self.players} player(s)")
+        chance = "dealt" if self.is_board else "both dealt and affordable"
         if count < verdicts.FEWEST:
-            chance = "dealt" if self.is_board else "both dealt and affordable"
-            games = agree(f"{sample.deals} game(s) of {self.players} player(s)")
             return [f"It was {chance} in {f'only {count}' if count else 'none'} of {games}."]
-        remarks = [f"'{each}' never fired in {count} games." for each in self._idle_triggers()]
+        remarks = [f"'{each}' never fired in {count:,} games." for each in self._idle_triggers()]
+        if (radius := sample.mean.estimate().radius) > sample.precision:
+            remarks.append(
+                f"Its interval stopped at {radius:.2f} either way, short of the"
+                f" {sample.precision:g} asked for. It was {chance} in {count:,} of {games}."
+            )
         if self.peers_are_measured and not self.band:
             remarks.append("There are too few pieces like it to set it beside.")
         return remarks
+
+
+def _measured(samples: list[Sample]) -> list[Sample]:
+    return [each for each in samples if each.mean.count >= verdicts.FEWEST]
+
+
+def _worths(samples: list[Sample]) -> tuple[Peer, ...]:
+    return tuple(Peer(each.piece.title, each.mean.estimate()) for each in _measured(samples))
 
 
 def _heading(trigger: Trigger) -> str:

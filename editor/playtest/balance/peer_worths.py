@@ -4,70 +4,85 @@ They have a seed of their own, so one measurement serves every run.
 """
 
 import json
-from collections.abc import Generator, Mapping
-from dataclasses import astuple
+from collections.abc import Generator, Sequence
+from dataclasses import astuple, replace
 from functools import lru_cache
 from importlib.metadata import version
 from pathlib import Path
 
 from wondersmith.dsl import cache
+from wondersmith.dsl.program.pieces import Piece
 from wondersmith.dsl.program.program import Program
 from wondersmith.dsl.storage.files import write_atomically
 from wondersmith.editor.bots import weights as knowledge
+from wondersmith.editor.bots.failures import Failures
 from wondersmith.editor.bots.novelty import own_packs, pieces_of
-from wondersmith.editor.bots.players import Weights
-from wondersmith.editor.playtest.balance.sampling import Arena, Sample, gather
+from wondersmith.editor.playtest.balance.sampling import Sample, gather
 from wondersmith.editor.playtest.balance.subjects import in_use, key_of
-from wondersmith.editor.playtest.estimates import Mean
+from wondersmith.editor.playtest.balance.trials import Arena
+from wondersmith.editor.playtest.estimates import Estimate, Mean
 from wondersmith.editor.workers import Workers
 
 SHIPPED = Path(__file__).parent.parent / "shipped" / "worths"
-_SHIPPED_PRECISION = 0.9
 
 
 def shipped(program: Program, players: int) -> dict[str, Mean]:
+    """By `key_of` each piece. They hold for exactly these built-in packs."""
     return {} if own_packs(program) else _file(_path(program, players))
 
 
+def shipped_counts(program: Program) -> list[int]:
+    return [players for players in program.player_counts if shipped(program, players)]
+
+
 def _path(program: Program, players: int) -> Path:
-    return SHIPPED / f"{'+'.join(pack.name for pack in program.packs[1:])}-{players}.json"
+    return SHIPPED / f"{'+'.join(pack.reference for pack in program.packs[1:])}-{players}.json"
 
 
 @lru_cache(maxsize=8)
 def _file(path: Path) -> dict[str, Mean]:
-    worths = json.loads(path.read_bytes()) if path.exists() else {}
+    worths = json.loads(path.read_bytes())["worths"] if path.exists() else {}
     return {key: Mean(*sums) for key, sums in worths.items()}
 
 
-def measure(
-    program: Program,
-    players: int,
-    weights: Weights,
-    samples: Mapping[str, Sample],
-    workers: Workers,
-) -> Generator[float]:
-    """Fill the samples' means, from the cache as far as it goes."""
-    game = cache.digest(version("wondersmith"), program.fingerprints(), players, weights)
-    kept = cache.read(f"worths-{game}") or {}
-    entries = {key: f"{key}|{each.precision}|{each.share}" for key, each in samples.items()}
-    missing = {key: samples[key] for key, entry in entries.items() if entry not in kept}
-    for key in entries.keys() - missing:
-        samples[key].mean = Mean(*kept[entries[key]])
-    if missing:
-        yield from gather(Arena(program, players, weights, "yardstick"), missing, workers)
-        found = {entries[key]: astuple(sample.mean) for key, sample in missing.items()}
-        cache.write(f"worths-{game}", kept | found)
+def samples_for(peers: Sequence[Piece], precision: float) -> list[Sample]:
+    """Only the weakest and the strongest set the fair range, so the others may stay rough."""
+
+    def may_be_extreme(worth: Estimate) -> bool:
+        known = [interval for each in samples if (interval := each.mean.interval())]
+        return all(worth.high >= e.low for e in known) or all(worth.low <= e.high for e in known)
+
+    samples = [Sample(peer, 2 * precision, may_be_extreme) for peer in peers]
+    return samples
 
 
-def ship(program: Program, players: int, workers: Workers) -> None:
-    """Measure every piece of some built-in packs, and write the file that `shipped` reads."""
-    pieces = [p for p in pieces_of(program, program.packs) if p in in_use(program, players)]
-    samples = {key_of(piece): Sample(_SHIPPED_PRECISION, share=2) for piece in pieces}
-    arena = Arena(program, players, knowledge.shipped(program.packs), "shipped")
-    for _ in gather(arena, samples, workers):
-        pass
-    lines = [
-        f"{json.dumps(key)}: {[round(each, 2) for each in astuple(sample.mean)]}"
-        for key, sample in samples.items()
-    ]
-    write_atomically(_path(program, players), "{\n" + ",\n".join(lines) + "\n}\n")
+def measure(arena: Arena, samples: Sequence[Sample]) -> Generator[float]:
+    """Fill the means of one group of peers, from the cache if it has them."""
+    game = arena.program.fingerprints(), arena.players, knowledge.digest(arena.weights)
+    asked = [(key_of(each.piece), each.precision) for each in samples]
+    key = f"worths-{cache.digest(version('wondersmith'), game, asked)}"
+    if kept := cache.read(key):
+        for sample, sums in zip(samples, kept, strict=True):
+            sample.mean = Mean(*sums)
+        return
+    yield from gather(replace(arena, seed="peers"), samples, shared=True)
+    cache.write(key, [astuple(each.mean) for each in samples])
+
+
+def ship(program: Program, players: int, workers: Workers, *, whole: bool) -> None:
+    """Write the file that `shipped` reads: of the whole game, or of what its last pack adds."""
+    used = in_use(program, players, workers)
+    weights, failures = knowledge.shipped(program.packs), Failures()
+    packs, precision = (program.packs, 0.2) if whole else (program.targets[-1:], 0.5)
+    samples = [Sample(piece, precision) for piece in pieces_of(program, packs) if piece in used]
+    for _ in gather(
+        Arena(program, players, weights, "shipped", workers, failures), samples, shared=True
+    ):
+        assert not failures.count
+    lines = ",\n".join(
+        f"{json.dumps(key_of(each.piece))}: {[round(n, 2) for n in astuple(each.mean)]}"
+        for each in samples
+        if each.mean.count
+    )
+    text = f'{{"bot": "{knowledge.digest(weights)}", "worths": {{\n{lines}\n}}}}\n'
+    write_atomically(_path(program, players), text)

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import asdict, dataclass
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import BeforeValidator
 
 from wondersmith.dsl import cache
 from wondersmith.dsl.documents.pieces import to_document
@@ -11,12 +13,14 @@ from wondersmith.dsl.errors import Place, fault
 from wondersmith.dsl.program.pieces import Piece
 from wondersmith.dsl.program.program import Program
 from wondersmith.dsl.syntax.lines import split_lines
-from wondersmith.editor.bots.outcomes import Failure
+from wondersmith.editor.bots.failures import Failure
 from wondersmith.editor.playtest.balance.subjects import by_key
-from wondersmith.editor.playtest.balance.verdicts import Band
+from wondersmith.editor.playtest.balance.verdicts import FEWEST, Band
 from wondersmith.editor.playtest.balance.verdicts import Verdict as Verdict
 from wondersmith.editor.playtest.estimates import Estimate
 
+#: The activity of a run that a runaway game has ended.
+STOPPED = "Stopped"
 #: Fields that have no bearing on play.
 _COSMETIC = ("provisional", "flavour", "picture", "note", "aliases")
 
@@ -121,7 +125,8 @@ class Finding:
     finished: bool
     peers: tuple[Peer, ...]
     peers_are: str
-    band: Band | None
+    #: Stored results may have two more limits, which decide nothing any more.
+    band: Annotated[Band, BeforeValidator(lambda limits: limits[:3])] | None
     win_rate: Estimate | None = None
     usage: Usage | None = None
     simulated: bool = True
@@ -133,6 +138,31 @@ class Finding:
     remarks: tuple[str, ...] = ()
     suggestion: Suggestion | None = None
     earlier: Earlier | None = None
+    #: What the effects of each of its parts are worth, such as a wonder's stages.
+    parts: tuple[Peer, ...] = ()
+
+    @property
+    def standing(self) -> str:
+        """Where it stands among its peers: "between Stables and Walls"."""
+        if not (self.worth and self.peers):
+            return ""
+        below = [peer.name for peer in self.peers if peer.worth.value <= self.worth.value]
+        above = [peer.name for peer in self.peers[len(below) :]]
+        if below and above:
+            return f"between {below[-1]} and {above[0]}"
+        if not self.peers[1:]:
+            return f"{'above' if below else 'below'} {self.peers[0].name}, its only peer"
+        end = f"above {below[-1]}, the strongest" if below else f"below {above[0]}, the weakest"
+        return f"{end} of its peers"
+
+    @property
+    def edge(self) -> Verdict | None:
+        """For an open verdict whose interval crosses one end of the band: what lies beyond it."""
+        worth, band = self.worth, self.band
+        if self.verdict != "undecided" or not (worth and band) or self.trials < FEWEST:
+            return None
+        over, under = worth.high > band.high, worth.low < band.low
+        return None if over == under else "too strong" if over else "too weak"
 
     def is_outdated(self, program: Program) -> bool:
         """Whether this piece itself has been edited since. See also `Report.is_outdated`."""
@@ -146,6 +176,8 @@ class Finding:
             "name": self.name,
             **_interval(self.worth),
             "verdict": self.verdict,
+            "on_the_edge_of": self.edge,
+            "standing": self.standing,
             "group": self.group,
             "players": self.players,
             "trials": self.trials,
@@ -154,6 +186,7 @@ class Finding:
             "fair_range": band and [round(band.low, 2), round(band.high, 2)],
             "peers_are": self.peers_are,
             "peers": [{"name": peer.name} | _interval(peer.worth) for peer in self.peers],
+            "parts": [{"name": part.name} | _interval(part.worth) for part in self.parts],
             "wins": self.win_rate and self.win_rate.to_json("win_rate", 4),
             "usage": self.usage and {k: round(v, 3) for k, v in asdict(self.usage).items()},
             "idle_triggers": self.idle_triggers,
@@ -161,6 +194,31 @@ class Finding:
             "remarks": self.remarks,
             "suggestion": self.suggestion and self.suggestion.to_json(),
             "before": self.earlier and self.earlier.to_json(),
+        }
+
+
+@dataclass(frozen=True)
+class Combination:
+    """Two pieces that are worth far more together than apart."""
+
+    pieces: tuple[str, str]
+    players: int
+    #: What the two add beyond their sum, in points of lead.
+    worth: Estimate
+    #: The share of games in which one player comes to have both, when nothing is forced.
+    arises: Estimate
+    #: A game in which one player has both, for `wondersmith replay`; and that player's seat.
+    record: dict[str, Any]
+    seat: int
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "pieces": self.pieces,
+            **_interval(self.worth),
+            "players": self.players,
+            "arises": self.arises.to_json("rate", 4),
+            "seat": self.seat,
+            "record": self.record,
         }
 
 
@@ -222,16 +280,34 @@ class Report:
     #: How many games a fault stopped, and one for each line at fault.
     failed: int
     failures: tuple[Failure, ...]
+    engine: str = "python"
+    #: None unless they have been looked for.
+    combinations: tuple[Combination, ...] | None = None
+
+    @property
+    def is_last(self) -> bool:
+        return self.finished or self.activity == STOPPED
 
     def is_outdated(self, program: Program) -> bool:
         """Whether any pack has been edited since, other than in its tests, comments and layout."""
         return program.fingerprints() != self.versions
 
     def to_json(self) -> dict[str, Any]:
-        names = ("pack", "players", "seed", "precision", "bot", "finished", "remarks", "failed")
+        names = (
+            "pack",
+            "players",
+            "seed",
+            "precision",
+            "bot",
+            "engine",
+            "finished",
+            "remarks",
+            "failed",
+        )
+        pairs = self.combinations
         return {
             "pieces": [finding.to_json() for finding in self.findings],
             "house_rules": [comparison.to_json() for comparison in self.comparisons],
             **{name: getattr(self, name) for name in names},
             "failures": [failure.to_json() for failure in self.failures],
-        }
+        } | ({} if pairs is None else {"combinations": [each.to_json() for each in pairs]})

@@ -2,41 +2,39 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Generator, Iterable, Sequence
 from contextlib import closing
-from dataclasses import dataclass
-from functools import partial
-from typing import TypeVar
+from dataclasses import dataclass, replace
+
+import numpy as np
 
 from wondersmith.dsl.engine.game import playable
+from wondersmith.dsl.engine.playouts.batch import Deed
 from wondersmith.dsl.errors import fault, listing
-from wondersmith.dsl.program.pieces import Piece
 from wondersmith.dsl.program.program import Program
-from wondersmith.editor.bots import training
-from wondersmith.editor.bots.outcomes import Failures
-from wondersmith.editor.bots.players import Weights
+from wondersmith.editor.bots.failures import Failures, RunawayError
 from wondersmith.editor.playing.words import provisional_note
-from wondersmith.editor.playtest.balance import peer_worths, subjects, trials, verdicts, versions
+from wondersmith.editor.playtest.balance import combinations, subjects, versions
 from wondersmith.editor.playtest.balance.baseline import Setting
 from wondersmith.editor.playtest.balance.case import Case
-from wondersmith.editor.playtest.balance.report import Comparison, Report
-from wondersmith.editor.playtest.balance.sampling import Arena, Sample, gather
-from wondersmith.editor.playtest.balance.subjects import by_key, is_board, key_of
+from wondersmith.editor.playtest.balance.measuring import Measuring, Steps
+from wondersmith.editor.playtest.balance.report import (
+    STOPPED,
+    Combination,
+    Comparison,
+    Finding,
+    Report,
+    Usage,
+)
 from wondersmith.editor.playtest.balance.suggesting import suggest
+from wondersmith.editor.playtest.balance.trials import in_batches
 from wondersmith.editor.playtest.simulation import Summary, simulate
 from wondersmith.editor.workers import HERE, Workers
 
-T = TypeVar("T")
-#: A part of the run. It yields what it is doing, and how far along that is.
-Steps = Generator[tuple[str, float], None, T]
-
-FINEST, COARSEST = 0.05, 10.0
+FINEST, PRECISION, COARSEST = 0.05, 0.5, 10.0
 #: Seats' worth of games, at a precision of one point: to watch pieces, and to compare rules.
-_WATCHED, _COMPARED, _COMPARED_ALONE = 400, 600, 3000
-#: Peers that have to be measured take this share of a piece's allowance, and so many at most.
-_PEERS_SHARE, _MOST_PEERS = 0.4, 8
-_GAMES_IN_A_TASK = 10
+_WATCHED, _COMPARED, _COMPARED_ALONE = 300, 1200, 3000
+_RUNAWAY = "A game ran past a limit of time or memory, so the run was stopped there."
 
 
 @dataclass(frozen=True)
@@ -45,34 +43,51 @@ class Options:
     players: Sequence[int] = ()
     seed: int = 0
     #: The radius, in points, to which 95% intervals are narrowed. Half takes four times as long.
-    precision: float = 1.0
+    precision: float = PRECISION
     #: The names of the pieces to judge. Without any: all, and the house rules.
     only: Sequence[str] = ()
     suggest: bool = False
     #: The same packs, with an older version in the last one's place.
     against: Program | None = None
+    #: Whether to look for pairs that are worth far more together than apart.
+    combinations: bool = False
 
 
 def balance(
     program: Program, options: Options | None = None, workers: Workers = HERE
 ) -> Generator[Report]:
-    """Judge the last pack. A report comes every second or so; the last one is `finished`."""
+    """Judge the last pack. Reports come as the figures narrow; the last one is `finished`, unless
+    a game ran past a limit.
+    """
     study = _Study(program, options or Options(), workers)
     yield study.report("Starting", 0)
-    with closing(study.run()) as steps:
-        for activity, progress in steps:
-            yield study.report(activity, progress)
-    yield study.report("Done", 1, finished=True)
+    try:
+        with closing(study.run()) as steps:
+            for activity, progress in steps:
+                yield study.report(activity, progress)
+    except RunawayError as error:
+        study.failures.add_runaway(error)
+        study.remarks.append(_RUNAWAY)
+        yield study.report(STOPPED, 1)
+    else:
+        yield study.report("Done", 1, finished=True)
 
 
-def _doing(activity: str, work: Generator[float, None, T]) -> Steps[T]:
-    with closing(work):
-        while True:
-            try:
-                yield activity, next(work)
-            except StopIteration as end:
-                result: T = end.value
-                return result
+def judge_at_once(program: Program, key: str, workers: Workers = HERE) -> Generator[Finding]:
+    """One piece of the last pack, by its `key_of`, with no wait for a lesson.
+
+    Raises WondersmithError if a game fails.
+    """
+    playable(program, None)
+    piece, failures = subjects.by_key(program)[key], Failures()
+    players = subjects.fewest_players(program, [piece], workers)
+    measuring = Measuring(Setting(program, None), players, 0, PRECISION, workers, failures, False)
+    case = measuring.case(piece)
+    with closing(measuring.measure([case])) as steps:
+        for _ in steps:
+            failures.raise_any()
+            yield case.finding()
+    yield case.finding()
 
 
 class _Study:
@@ -83,33 +98,19 @@ class _Study:
         self.program, self.options, self.workers = program, options, workers
         self.setting = setting = Setting(program, options.against)
         self.pieces = subjects.select(setting.pieces, options.only)
-        self.counts = [playable(program, count) for count in options.players] or [
-            subjects.fewest_players(program, [p for p in self.pieces if p not in setting.dropped])
-        ]
-        self.cases = {n: [self._case(piece, n) for piece in self.pieces] for n in self.counts}
-        self.judged = sum(bool(case.sample) for each in self.cases.values() for case in each)
-        self.comparisons: dict[int, Comparison] = {}
+        present = [piece for piece in self.pieces if piece not in setting.dropped]
+        counts = [playable(program, count) for count in options.players]
         self.failures = Failures()
+        self.tables = {
+            n: Measuring(setting, n, options.seed, options.precision, workers, self.failures)
+            for n in counts or [subjects.fewest_players(program, present, workers)]
+        }
+        self.cases = {n: [*map(table.case, self.pieces)] for n, table in self.tables.items()}
+        self.comparisons: dict[int, Comparison] = {}
+        self.combinations: list[Combination] | None = None
         self.remarks = [remark for remark in [provisional_note(program)] if remark]
         if not (self.pieces or setting.rule_edits):
             self.remarks.append("The pack adds or changes no piece and no rule.")
-
-    def _case(self, piece: Piece, players: int) -> Case:
-        setting, precision = self.setting, self.options.precision
-        removed = piece in setting.dropped
-        peers = setting.peers_of(piece, players)
-        ready = peers.official and peer_worths.shipped(setting.reference, players)
-        share = 1.0 if ready else 1 - _PEERS_SHARE
-        sample = None if removed or subjects.is_only_text(piece) else Sample(precision, share)
-        board = is_board(setting.old if removed and setting.old else self.program, piece)
-        case = Case(piece, players, board, sample, peers, removed=removed)
-        if setting.old:
-            case.compared, case.old = True, by_key(setting.old).get(case.key)
-            if case.old and players in setting.old.playable_counts:
-                case.old_sample = (
-                    None if subjects.is_only_text(case.old) else Sample(precision, share)
-                )
-        return case
 
     def report(self, activity: str, progress: float, *, finished: bool = False) -> Report:
         return Report(
@@ -119,7 +120,7 @@ class _Study:
             seed=self.options.seed,
             precision=self.options.precision,
             bot=self.setting.describe_bot(),
-            findings=tuple(c.finding(self.judged) for each in self.cases.values() for c in each),
+            findings=tuple(case.finding() for each in self.cases.values() for case in each),
             comparisons=tuple(self.comparisons.values()),
             activity=activity,
             progress=progress,
@@ -127,136 +128,78 @@ class _Study:
             remarks=tuple(self.remarks),
             failed=self.failures.count,
             failures=tuple(self.failures.examples),
+            engine=self.workers.engine,
+            combinations=None if self.combinations is None else tuple(self.combinations),
         )
 
     def run(self) -> Steps[None]:
-        for players, cases in self.cases.items():
-            for activity, progress in self._at(players, cases):
-                yield f"{activity}, {players} players" if self.counts[1:] else activity, progress
+        for players, table in self.tables.items():
+            with closing(self._at(table, self.cases[players])) as steps:
+                for activity, progress in steps:
+                    told = f"{activity}, {players} players" if len(self.tables) > 1 else activity
+                    yield told, progress
 
-    def _at(self, players: int, cases: list[Case]) -> Steps[None]:
-        for boards in (False, True):
-            some = [case for case in cases if case.is_board == boards]
-            if measured := [case for case in some if case.sample]:
-                yield from self._measure(players, measured, boards)
-            if older := {case.key: case.old_sample for case in some if case.old_sample}:
-                yield from self._measure_older(players, older, boards)
-        yield from self._watch(players, [c for c in cases if c.sample and not c.is_board])
+    def _at(self, table: Measuring, cases: list[Case]) -> Steps[None]:
+        yield from table.measure(cases)
+        yield from self._watch(table, [case for case in cases if case.sample and not case.is_board])
+        yield from table.measure_parts(cases)
         if not self.options.only:
-            yield from self._compare(players)
+            yield from self._compare(table)
+        if self.options.combinations:
+            yield from self._combine(table, [case for case in cases if case.sample])
         if self.options.suggest:
             for case in cases:
-                if case.verdict(self.judged) in ("too strong", "too weak"):
-                    yield from self._suggest(case)
-
-    def _learn(self, program: Program) -> Steps[Weights]:
-        with closing(training.lesson(program, self.workers)) as lesson:
-            for step in lesson:
-                if step.total:
-                    yield "The bot is learning the packs", step.done / step.total
-        return step.knowledge.weights
-
-    def _arena(self, players: int, boards: bool) -> Steps[Arena]:
-        weights = None if boards else self.setting.steady_weights()
-        weights = weights or (yield from self._learn(self.program))
-        return Arena(self.program, players, weights, self.options.seed)
-
-    def _measure(self, players: int, cases: list[Case], boards: bool) -> Steps[None]:
-        samples = {case.key: case.sample for case in cases if case.sample}
-        arena = yield from self._arena(players, boards)
-        yield from self._measure_peers(arena, cases, samples)
-        work = gather(arena, samples, self.workers, self.failures.add)
-        yield from _doing(f"Playing {'the boards' if boards else 'paired games'}", work)
-
-    def _measure_peers(
-        self, arena: Arena, cases: list[Case], judged: dict[str, Sample]
-    ) -> Steps[None]:
-        precision, reference = self.options.precision, self.setting.reference
-        shipped = peer_worths.shipped(reference, arena.players)
-        wanted: dict[bool, dict[str, Sample]] = {True: {}, False: {}}
-        for case in cases:
-            official, unknown = case.peers.official, []
-            for peer in case.peers.pieces:
-                key = key_of(peer)
-                if not official and key in judged:
-                    case.yardsticks[peer] = [judged[key]]
-                elif official and key in shipped:
-                    case.yardsticks[peer] = [Sample(precision, mean=shipped[key])]
-                    unknown += [peer] if precision < 1 else []
-                else:
-                    unknown.append(peer)
-            some = unknown[:: math.ceil(len(unknown) / _MOST_PEERS) or 1]
-            # Boards share their games, so each can have as many as one alone would.
-            share = _PEERS_SHARE / (arena.players if case.is_board else len(some) or 1)
-            for peer in some:
-                sample = wanted[official].setdefault(key_of(peer), Sample(precision, share))
-                case.yardsticks.setdefault(peer, []).append(sample)
-        for official, samples in wanted.items():
-            if samples:
-                program, weights = arena.program, arena.weights
-                if official and reference is not program:
-                    program, weights = reference, (yield from self._learn(reference))
-                work = peer_worths.measure(program, arena.players, weights, samples, self.workers)
-                yield from _doing("Measuring the peers", work)
-        for case in cases:
-            case.peers_are_measured = True
-
-    def _measure_older(self, players: int, samples: dict[str, Sample], boards: bool) -> Steps[None]:
-        old = self.setting.old
-        assert old
-        arena = (yield from self._arena(players, boards))._replace(program=old)
-        if boards or self.setting.rules_differ:
-            arena = arena._replace(weights=(yield from self._learn(old)))
-        yield from _doing("Playing the older version", gather(arena, samples, self.workers))
+                if case.verdict in ("too strong", "too weak") or case.finding().edge:
+                    case.suggestion = yield from suggest(table, case)
+                    if not case.suggestion:
+                        case.remarks.append("No value of any one of its numbers measured as fair.")
 
     def _games(self, seats: int, players: int) -> int:
-        return max(_GAMES_IN_A_TASK, round(seats / players / self.options.precision**2))
+        return max(10, round(seats / players / self.options.precision**2))
 
-    def _watch(self, players: int, cases: list[Case]) -> Steps[None]:
+    def _watch(self, table: Measuring, cases: list[Case]) -> Steps[None]:
         if not cases:
             return
-        weights = yield from self._learn(self.program)
-        keyed, deals = {case.key: case for case in cases}, range(self._games(_WATCHED, players))
-        tasks = [
-            trials.Task(
-                players, weights, self.options.seed, deals[at:][:_GAMES_IN_A_TASK], (*keyed,)
-            )
-            for at in deals[::_GAMES_IN_A_TASK]
-        ]
-        with closing(self.workers.map(trials.watched_games, self.program, tasks)) as results:
-            for done, (counts, failures) in enumerate(results, 1):
-                for (key, deed), count in counts.items():
-                    keyed[key].deeds[deed] += count
-                self.failures.extend(failures)
-                yield "Watching what the bots build", done / len(tasks)
+        arena, games = (yield from table.arena()), self._games(_WATCHED, table.players)
+        batches = [replace(arena.games(each), watch=True) for each in in_batches(np.arange(games))]
+        deeds = np.zeros((len(cases), len(Deed), 2))
+        with closing(arena.play(batches)) as run:
+            for done, played in enumerate(run, 1):
+                deeds += played.results.deeds[[arena.number(case.piece) for case in cases]]
+                yield "Watching what the bots build", done / len(batches)
+        for case, (held, affordable, built, discarded) in zip(cases, deeds.tolist(), strict=True):
+            if held[1]:
+                shares = affordable[0] / held[0], built[1] / held[1], discarded[1] / held[1]
+                case.usage = Usage(int(held[1]), *shares)
 
-    def _compare(self, players: int) -> Steps[None]:
-        before, edits = self.setting.before, self.setting.rule_edits
-        if not (edits and before):
+    def _compare(self, table: Measuring) -> Steps[None]:
+        edits, players = self.setting.rule_edits, table.players
+        if not (edits and (before := self.setting.before)):
             return
         if players not in before.playable_counts:
             self.remarks.append(f"There is no game of {players} without the pack to compare with.")
             return
         games = self._games(_COMPARED if self.pieces else _COMPARED_ALONE, players)
-        for then in (yield from self._simulate(before, players, games)):
+        for then in (yield from self._simulate(table, before, games)):
             yield "Playing the game as it was", then.games / games
-        for now in (yield from self._simulate(self.program, players, games)):
+        for now in (yield from self._simulate(table, self.program, games)):
             self.comparisons[players] = versions.compare(then, now, self.setting.baseline, edits)
             yield "Playing the game as it is", now.games / games
         self.failures.merge(now.failures)
 
-    def _simulate(self, program: Program, players: int, games: int) -> Steps[Iterable[Summary]]:
-        weights = yield from self._learn(program)
+    def _simulate(self, table: Measuring, program: Program, games: int) -> Steps[Iterable[Summary]]:
+        weights = yield from table.learn(program)
         return simulate(
-            program, games, players, self.options.seed, ["strong"], weights, self.workers
+            program, games, table.players, table.seed, ["strong"], weights, self.workers
         )
 
-    def _suggest(self, case: Case) -> Steps[None]:
-        band, sample = case.band, case.sample
-        assert band and sample
-        arena = yield from self._arena(case.players, case.is_board)
-        judge = partial(verdicts.judge, band=band, judged=self.judged)
-        work = suggest(arena, case.piece, sample, band, judge, self.workers)
-        case.suggestion = yield from _doing(f"Trying other values for {case.piece.title}", work)
-        if not case.suggestion:
-            case.remarks.append("No value of any one of its numbers was found to make it fair.")
+    def _combine(self, table: Measuring, cases: list[Case]) -> Steps[None]:
+        self.combinations = self.combinations or []
+        if cases:
+            arena, pieces = (yield from table.arena()), [case.piece for case in cases]
+            yield from combinations.find(arena, pieces, self.combinations)
+        for pair in self.combinations:
+            for case in cases:
+                if pair.players == case.players and case.piece.title in pair.pieces:
+                    other = pair.pieces[pair.pieces[0] == case.piece.title]
+                    case.remarks.append(f"Part of its worth comes only together with {other}.")

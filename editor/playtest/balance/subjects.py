@@ -1,20 +1,22 @@
 """Which pieces are judged, at how many players, and beside which others."""
 
-import random
 from collections.abc import Collection, Iterable, Sequence
-from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
-from wondersmith.dsl.engine.game import Game
+import numpy as np
+
+from wondersmith.dsl.engine.playouts.batch import Batch, Deed, Numbering, Policy
 from wondersmith.dsl.engine.quantities import Quantities
-from wondersmith.dsl.errors import WondersmithError, did_you_mean, fault
+from wondersmith.dsl.errors import did_you_mean, fault
 from wondersmith.dsl.program import plain
 from wondersmith.dsl.program.pieces import Pack, Piece, fold
 from wondersmith.dsl.program.program import Program
+from wondersmith.editor.bots.outcomes import seeds_of
+from wondersmith.editor.workers import Workers
 
-#: Random games that show which pieces a table of some size uses.
-_PROBES = 12
+#: Games that show which pieces a table uses. Random bots try all; only others tell what they held.
+_PROBES = {Policy.RANDOM: 200, Policy.GREEDY: 24}
 _FEWEST_OWN_PEERS = 3
 
 
@@ -38,6 +40,11 @@ def is_board(program: Program, piece: Piece) -> bool:
     return piece.kind in Quantities.of(program).board_kinds
 
 
+def board_of(program: Program, piece: Piece) -> Piece | None:
+    """The board that the piece is, or is a part of."""
+    return piece if is_board(program, piece) else piece.parent and board_of(program, piece.parent)
+
+
 def is_only_text(piece: Piece) -> bool:
     """Whether it promises something in words that no effect carries out."""
     return any(part["text"] and not (part.effects.lines or part.parts) for part in piece.walk())
@@ -56,24 +63,24 @@ def select(pieces: Sequence[Piece], names: Iterable[str]) -> list[Piece]:
 
 
 @lru_cache(maxsize=16)
-def in_use(program: Program, players: int) -> frozenset[Piece]:
-    """The pieces that reach a table of this size, as far as a few random games can tell."""
-    quantities = Quantities.of(program)
-    found = {piece for kind in quantities.board_kinds for piece in kind.pieces}
-    for seed in range(_PROBES):
-        with suppress(WondersmithError):
-            game = Game(program, players, seed)
-            found |= quantities.pieces(game)
-            game.finish_at_random(random.Random(seed))
-            found |= quantities.pieces(game)
+def in_use(program: Program, players: int, workers: Workers) -> frozenset[Piece]:
+    """The pieces that reach a table of this size, as far as a few games can tell."""
+    found = {piece for kind in Quantities.of(program).board_kinds for piece in kind.pieces}
+    probes = (
+        Batch(players, seeds_of("probe", range(games)), [policy], watch=True)
+        for policy, games in _PROBES.items()
+    )
+    for _, results, _ in workers.play(program, probes):
+        seen = results.in_play.any((0, 1)) | (results.deeds[:, Deed.HELD, 0] > 0)
+        found |= {Numbering.of(program).piece(int(n)) for n in np.flatnonzero(seen[1:]) + 1}
     return frozenset(found)
 
 
-def fewest_players(program: Program, pieces: Collection[Piece]) -> int:
+def fewest_players(program: Program, pieces: Collection[Piece], workers: Workers) -> int:
     """The smallest table that uses as many of the pieces as any does."""
     used = {}
     for players in program.playable_counts:
-        used[players] = sum(piece in in_use(program, players) for piece in pieces)
+        used[players] = sum(piece in in_use(program, players, workers) for piece in pieces)
         if used[players] == len(pieces):
             break
     return max(used, key=used.__getitem__)
@@ -103,16 +110,11 @@ class Peers(NamedTuple):
     label: str
 
 
-def peers_of(piece: Piece, official: Sequence[Piece], own: Sequence[Piece]) -> Peers:
-    """Official pieces of its group, or else of its deck; failing those, the pack's own."""
-    for is_official, among in ((True, official), (False, own)):
-        for whole_deck in (False, True):
-            group = group_of(piece, whole_deck=whole_deck)
-            found = [
-                p for p in among if p is not piece and group_of(p, whole_deck=whole_deck) == group
-            ]
-            if len(found) >= (1 if is_official else _FEWEST_OWN_PEERS):
-                return Peers(
-                    found, is_official, f"{'official' if is_official else 'other'} {group}"
-                )
-    return Peers([], False, "")
+def peers_of(piece: Piece, among: Sequence[Piece], *, official: bool) -> Peers | None:
+    """The pieces of its group, or else of its deck."""
+    for whole_deck in (False, True):
+        group = group_of(piece, whole_deck=whole_deck)
+        found = [p for p in among if p is not piece and group_of(p, whole_deck=whole_deck) == group]
+        if len(found) >= (1 if official else _FEWEST_OWN_PEERS):
+            return Peers(found, official, f"{'official' if official else 'other'} {group}")
+    return None

@@ -1,27 +1,30 @@
 """Looks for the value of one number that would make a piece fair."""
 
 import re
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import replace
 from typing import NamedTuple
 
 from wondersmith.dsl.errors import Place, WondersmithError
 from wondersmith.dsl.program.pieces import Piece
 from wondersmith.dsl.syntax.tree import Line
-from wondersmith.editor.playtest.balance.report import Suggestion
-from wondersmith.editor.playtest.balance.sampling import Arena, Sample, gather
-from wondersmith.editor.playtest.balance.subjects import key_of, last_packs
-from wondersmith.editor.playtest.balance.verdicts import Band, Verdict
-from wondersmith.editor.playtest.estimates import Mean
-from wondersmith.editor.workers import Recipe, Workers
+from wondersmith.editor.bots.failures import Failures
+from wondersmith.editor.playtest.balance.baseline import Setting
+from wondersmith.editor.playtest.balance.case import Case
+from wondersmith.editor.playtest.balance.measuring import Measuring, Steps
+from wondersmith.editor.playtest.balance.report import Finding, Suggestion
+from wondersmith.editor.playtest.balance.subjects import by_key, last_packs
+from wondersmith.editor.workers.program_text import ProgramText
 
-_KNOBS, _TRIES = 3, 3
-#: A number that moves the worth by less than this for each step is not worth turning.
+_AMOUNTS, _TRIES = 3, 4
+#: A number that moves the worth by less than this for each step is not worth changing.
 _FLAT = 0.05
 #: A number that stands outside names and quotation marks, and before any condition or comment.
 _NUMBER = re.compile(r'"(?:\\.|[^"\\])*"|(?:\bif\b|#|;).*|(?<![\w.])(?P<number>\d+)\b')
 
 
-class Knob(NamedTuple):
+class Amount(NamedTuple):
     """A number in the pack's text."""
 
     file: str
@@ -35,20 +38,20 @@ class Knob(NamedTuple):
     def value(self) -> int:
         return int(self.row[slice(*self.span)])
 
-    def turned(self, value: int) -> str:
+    def changed_to(self, value: int) -> str:
         return f"{self.row[: self.span[0]]}{value}{self.row[self.span[1] :]}"
 
 
-def knobs(piece: Piece, files: dict[str, str]) -> list[Knob]:
+def amounts(piece: Piece, files: dict[str, str]) -> list[Amount]:
     """The amounts in a piece's effects, then those in its costs; the largest first."""
-    found: list[Knob] = []
+    found: list[Amount] = []
     for part in piece.walk():
         for line in _leaves(part.effects.lines):
-            found += _knobs_at(line.place, line.own_text.split("\n")[0], files, 1)[:1]
+            found += _amounts_at(line.place, line.own_text.split("\n")[0], files, 1)[:1]
         for name, place in part.given.items():
             if part.kind.fields[name].type.name == "bag":
-                found += _knobs_at(place, name, files, -0.5)
-    return sorted(found, key=lambda knob: (knob.slope < 0, -knob.value))
+                found += _amounts_at(place, name, files, -0.5)
+    return sorted(found, key=lambda amount: (amount.slope < 0, -amount.value))
 
 
 def _leaves(lines: list[Line]) -> Iterator[Line]:
@@ -56,54 +59,60 @@ def _leaves(lines: list[Line]) -> Iterator[Line]:
         yield from _leaves(line.children) if line.children else [line]
 
 
-def _knobs_at(place: Place, opening: str, files: dict[str, str], slope: float) -> list[Knob]:
+def _amounts_at(place: Place, opening: str, files: dict[str, str], slope: float) -> list[Amount]:
     rows = files.get(place.file, "").split("\n")
     row = rows[place.line - 1] if 0 < place.line <= len(rows) else ""
     start = row.lower().find(opening.lower())
     spans = (found.span() for found in _NUMBER.finditer(row, start) if found["number"])
-    return [Knob(place.file, place.line, row, span, slope) for span in spans if start >= 0]
+    return [Amount(place.file, place.line, row, span, slope) for span in spans if start >= 0]
 
 
-def suggest(
-    arena: Arena,
-    piece: Piece,
-    sample: Sample,
-    band: Band,
-    judge: Callable[[Mean], Verdict],
-    workers: Workers,
-) -> Generator[float, None, Suggestion | None]:
-    """Follows the secant towards the peers' mean, on the seeds that the piece was measured on.
+def suggest(table: Measuring, case: Case) -> Steps[Suggestion | None]:
+    """Follows the secant towards the peers' mean.
 
-    Failing a value that is shown to be fair, it offers the nearest that is measured within range.
+    Each value is judged just as a new run would judge it, and only a fair one is offered.
     """
-    files = {file: text for pack in last_packs(arena.program) for file, text in pack.files.items()}
-    recipe, near = Recipe.of(arena.program), []
-    for knob in knobs(piece, files)[:_KNOBS]:
-        value, worth, slope = knob.value, sample.mean.value, knob.slope
+    program, band, sample = table.setting.program, case.band, case.sample
+    assert band and sample
+    files = {file: text for pack in last_packs(program) for file, text in pack.files.items()}
+    for amount in amounts(case.piece, files)[:_AMOUNTS]:
+        value, worth, slope = amount.value, sample.mean.value, amount.slope
         tried = {value}
         for _ in range(_TRIES):
-            guess = min(max(0, round(value + (band.middle - worth) / slope)), 10 * knob.value + 20)
+            step = (band.middle - worth) / slope
+            guess = value + (round(step) or (1 if step > 0 else -1))
+            guess = min(max(0, guess), 10 * amount.value + 20)
             if guess in tried:
                 break
             tried.add(guess)
-            rows = files[knob.file].split("\n")
-            rows[knob.line - 1] = knob.turned(guess)
-            try:
-                program = recipe.edited(knob.file, "\n".join(rows)).load()
-            except WondersmithError:
+            rows = files[amount.file].split("\n")
+            rows[amount.line - 1] = amount.changed_to(guess)
+            found = yield from _judged(table, case, amount.file, "\n".join(rows))
+            if not (found and found.worth):
                 break
-            trial = Sample(sample.precision, sample.share)
-            yield from gather(arena._replace(program=program), {key_of(piece): trial}, workers)
-            if not (measured := trial.mean.interval()):
-                break
-            change = knob.row, knob.turned(guess), knob.value, guess
-            found = Suggestion(knob.file, knob.line, *change, measured, judge(trial.mean))
             if found.verdict == "fair":
-                return found
-            near += [found] if band.low <= measured.value <= band.high else []
-            slope, value, worth = (measured.value - worth) / (guess - value), guess, measured.value
+                change = amount.row, amount.changed_to(guess), amount.value, guess
+                return Suggestion(amount.file, amount.line, *change, found.worth, found.verdict)
+            slope, value, worth = (
+                (found.worth.value - worth) / (guess - value),
+                guess,
+                found.worth.value,
+            )
             if abs(slope) < _FLAT:
                 break
-        if near:
-            break
-    return min(near, key=lambda each: abs(each.worth.value - band.middle), default=None)
+    return None
+
+
+def _judged(table: Measuring, case: Case, file: str, text: str) -> Steps[Finding | None]:
+    """The piece, with a file's text replaced. None if that makes the pack faulty."""
+    try:
+        program = ProgramText.of(table.setting.program).edited(file, text).load()
+        table = replace(table, setting=Setting(program, None), failures=Failures())
+        trial = table.case(by_key(program)[case.key])
+        with closing(table.measure([trial])) as steps:
+            for _, progress in steps:
+                yield f"Trying other values for {case.piece.title}", progress
+        table.failures.raise_any()
+    except WondersmithError:
+        return None
+    return trial.finding()

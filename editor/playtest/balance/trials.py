@@ -1,242 +1,122 @@
-"""The games that measure a piece. Each trial rests on its seed alone, wherever it is played."""
+"""The games that measure a piece. Each trial rests on its deal alone, wherever it is played."""
 
 from __future__ import annotations
 
-import random
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from wondersmith.dsl.engine.game import Game
-from wondersmith.dsl.engine.moves import Move
+import numpy as np
+from numpy.typing import NDArray
+
+from wondersmith.dsl.engine.playouts.batch import (
+    Batch,
+    Integers,
+    Numbering,
+    Policy,
+    Results,
+    Weights,
+)
 from wondersmith.dsl.engine.quantities import Quantities
-from wondersmith.dsl.errors import WondersmithError
-from wondersmith.dsl.program.behaviour import Trigger
 from wondersmith.dsl.program.pieces import Piece
 from wondersmith.dsl.program.program import Program
-from wondersmith.editor.bots.features import Candidate, candidates, is_face_down
-from wondersmith.editor.bots.match import make
-from wondersmith.editor.bots.outcomes import Failure, leads, seed_of, wins
-from wondersmith.editor.bots.players import StrongBot, Weights
-from wondersmith.editor.playtest.balance.subjects import by_key
+from wondersmith.editor.bots.failures import Failures, stop_at_runaway
+from wondersmith.editor.bots.outcomes import Floats, Sides, leads, seeds_of, wins
+from wondersmith.editor.workers import Workers
+from wondersmith.editor.workers.pool import Played
 
-#: A piece is left alone for up to this many rounds of decisions after it is first affordable.
-_LONGEST_WAIT = 3
-#: What setting up a game counts as, in moves weighed.
-_SETUP = 10
+#: Games of a run, by their numbers.
+Deals = NDArray[np.int64]
 
-#: What each waiting seat could do.
-Round = dict[int, list[Candidate]]
+#: How many chances to play a piece go by before it is played. The deal's number picks one.
+_WAITS = np.array([0, 1, 2, 0, 1, 3], np.int32)
+_BATCH = 50
 
 
-class Task(NamedTuple):
+class Trials(NamedTuple):
+    """What some deals said about one piece. Those in which it had no chance are left out."""
+
+    deals: Deals
+    #: In points of lead.
+    values: Floats
+    #: For a board.
+    wins: Floats | None = None
+
+
+@dataclass(frozen=True)
+class Arena:
+    """The games in which pieces are measured, and who plays them."""
+
+    program: Program
     players: int
     weights: Weights
-    seed: int | str
-    deals: range
-    keys: tuple[str, ...]
+    seed: object
+    workers: Workers
+    failures: Failures
 
+    @property
+    def sides(self) -> Sides:
+        return Quantities.of(self.program).sides(self.players)
 
-@dataclass
-class Trial:
-    """What one deal said about one piece."""
+    def number(self, piece: Piece) -> int:
+        return Numbering.of(self.program).numbers[piece]
 
-    key: str
-    deal: int
-    #: How many moves were weighed: a measure of time that is the same on every machine.
-    work: int
-    #: In points of lead. None if the piece had no chance in this deal.
-    value: float | None = None
-    win: float | None = None
-    #: Those of `triggers_of(piece)` that went off, by position.
-    fired: frozenset[int] = frozenset()
-    failure: Failure | None = None
+    def leads(self, results: Results) -> Floats:
+        """By game, arm and seat."""
+        return leads(results.points.sum(-1), self.sides)
 
+    def games(self, deals: Deals) -> Batch:
+        """In which nothing is forced."""
+        (first,) = seeds_of(("balance", self.seed), range(1))
+        return Batch(self.players, first + deals.astype(np.uint64), [Policy.STRONG], self.weights)
 
-def triggers_of(piece: Piece) -> list[Trigger]:
-    return [trigger for part in piece.walk() for trigger in part.effects.triggers]
+    def ordered(self, deals: Deals, pieces: Integers, arms: Integers | Sequence[int]) -> Batch:
+        """`pieces` are by game and order, and `arms` by game and arm; or one serves all games."""
+        pieces = np.broadcast_to(pieces, (len(deals), pieces.shape[-1]))
+        waits = _WAITS[(deals[:, None] + np.arange(pieces.shape[1])) % len(_WAITS)]
+        orders = np.stack([pieces, waits], -1).astype(np.int32)
+        masks = np.broadcast_to(arms, (len(deals), np.shape(arms)[-1])).astype(np.int32)
+        return replace(self.games(deals), orders=orders, arms=masks)
 
+    def play(self, batches: Iterable[Batch]) -> Generator[Played]:
+        with closing(self.workers.play(self.program, batches)) as run:
+            for played in run:
+                self.failures.note(self.program, played)
+                yield played
 
-class _Table:
-    """A game, the bot at every seat, and a count of the work."""
-
-    def __init__(self, game: Game, bot: StrongBot) -> None:
-        self.game, self.bot, self.work = game, bot, _SETUP
-        self.sides = Quantities.of(game.program).sides(game.players)
-
-    def look(self) -> Round:
-        options = {seat: candidates(self.game, seat) for seat in self.game.waiting}
-        self.work += sum(map(len, options.values()))
-        return options
-
-    def play(self, options: Round, forced: Move | None = None) -> list[Candidate]:
-        chosen = [self.bot.best(among) for among in options.values()]
-        moves = [each.move for each in chosen]
-        make(self.game, [forced if forced and m.seat == forced.seat else m for m in moves])
-        return chosen
-
-    def finish(self) -> dict[int, float]:
-        """Each seat's lead at the end."""
-        while not self.game.over:
-            self.play(self.look())
-        return leads(self.game.score().totals, self.sides)
-
-    def fired(self, piece: Piece) -> frozenset[int]:
-        triggers, seen = triggers_of(piece), self.game.fired()
-        return frozenset(at for at, trigger in enumerate(triggers) if trigger in seen)
-
-
-def _tables(program: Program, task: Task) -> Iterator[tuple[int, _Table | Failure]]:
-    narrate = any(triggers_of(by_key(program)[key]) for key in task.keys)
-    for deal in task.deals:
-        seed = seed_of("balance", task.seed, deal)
-        try:
-            game = Game(program, task.players, seed, narrate=narrate)
-        except WondersmithError as error:
-            yield deal, Failure.in_setup(error, program, task.players, seed)
-        else:
-            yield deal, _Table(game, StrongBot(task.weights))
-
-
-def _picking(piece: Piece, among: Iterable[Candidate]) -> list[Candidate]:
-    return [each for each in among if piece in each.move.values]
-
-
-def _uses(piece: Piece, among: list[Candidate]) -> tuple[list[Candidate], list[Candidate]]:
-    """The moves that play a piece, and those that throw it away for nothing in its place."""
-    picking = _picking(piece, among)
-    face_down = [each for each in picking if is_face_down(each.move, piece)]
-    # A piece that leaves play again at once is played all the same.
-    plays = [c for c in picking if piece in c.entered or (face_down and c not in face_down)]
-    return plays, [each for each in face_down if not each.entered]
-
-
-class _Moment(NamedTuple):
-    """A position, with the move that plays the piece and the one that it is set against."""
-
-    game: Game
-    options: Round
-    with_it: Move
-    without: Move
-
-
-def _moment(table: _Table, options: Round, piece: Piece) -> _Moment | None:
-    for seat, among in options.items():
-        plays, discards = _uses(piece, among)
-        if plays and any(seat in side for side in table.sides):
-            others = discards or [each for each in among if each not in plays]
-            if others:
-                moves = (table.bot.best(each).move for each in (plays, others))
-                return _Moment(table.game.copy(), options, *moves)
-    return None
-
-
-def paired_games(program: Program, task: Task) -> list[Trial]:
-    """For each deal and piece: the lead from playing it, less the lead from discarding it."""
-    trials = []
-    for deal, table in _tables(program, task):
-        waiting = {key: by_key(program)[key] for key in task.keys}
-        failure = table if isinstance(table, Failure) else None
-        while isinstance(table, _Table) and waiting and not (table.game.over or failure):
-            options = table.look()
-            for key, piece in list(waiting.items()):
-                if moment := _moment(table, options, piece):
-                    wait = random.Random(table.game.seed).randint(0, _LONGEST_WAIT)
-                    trials.append(
-                        _pair(Trial(key, deal, table.work), table.bot, piece, moment, wait)
-                    )
-                    del waiting[key]
-            try:
-                table.play(options)
-            except WondersmithError as error:
-                failure = Failure.of(error, table.game)
-        work = table.work if isinstance(table, _Table) else _SETUP
-        trials += [Trial(key, deal, work, failure=failure) for key in waiting]
-    return trials
-
-
-def _pair(trial: Trial, bot: StrongBot, piece: Piece, moment: _Moment, wait: int) -> Trial:
-    """Nobody touches the piece before the chosen moment, so that owes nothing to its strength."""
-    table, options = _Table(moment.game.copy(), bot), moment.options
-    try:
-        for _ in range(wait):
-            table.play({seat: _sparing(piece, among) for seat, among in options.items()})
-            options = table.look()
-            moment = _moment(table, options, piece) or moment
-        ends = []
-        for move in (moment.without, moment.with_it):
-            table.game = moment.game.copy()
-            table.play(moment.options, move)
-            ends.append(table.finish()[move.seat])
-        trial.value, trial.fired = ends[1] - ends[0], table.fired(piece)
-    except WondersmithError as error:
-        trial.failure = Failure.of(error, table.game)
-    trial.work += table.work
-    return trial
-
-
-def _sparing(piece: Piece, among: list[Candidate]) -> list[Candidate]:
-    return [each for each in among if piece not in each.move.values] or among
-
-
-def seated_games(program: Program, task: Task) -> list[Trial]:
-    """For each deal and board: how its holder fared. A deal that has none of them is not played."""
-    quantities, trials = Quantities.of(program), []
-    wanted = {by_key(program)[key]: key for key in task.keys}
-    for deal, table in _tables(program, task):
-        if isinstance(table, Failure):
-            trials += [Trial(key, deal, _SETUP, failure=table) for key in task.keys]
-            continue
-        game, seats = table.game, [seat for side in table.sides for seat in side]
-        dealt = [quantities.boards(game, seat) for seat in seats]
+    def dealing(self, boards: Iterable[Piece], deals: Deals) -> Deals:
+        """Those of the deals in which any of these boards may be played. Nobody moves in them."""
+        (dealt,) = self.workers.play(self.program, [replace(self.games(deals), rounds=0)])
+        stop_at_runaway(self.program, dealt)
+        held = dealt.results.boards[:, 0, [seat for side in self.sides for seat in side]]
         # Where boards are drafted, only playing the game tells who gets which.
-        known = all(len(boards) == len(quantities.board_kinds) for boards in dealt)
-        present = [b for b in wanted if not known or any(b in boards for boards in dealt)]
-        found = {board: Trial(key, deal, _SETUP) for board, key in wanted.items()}
-        try:
-            if present:
-                lead, won = table.finish(), wins(game.score().winners, table.sides)
-                for seat in seats:
-                    for board in found.keys() & quantities.boards(game, seat):
-                        trial = found[board]
-                        trial.value, trial.win = lead[seat], won[seat]
-                        trial.fired = table.fired(board)
-        except WondersmithError as error:
-            for board in present:
-                found[board].failure = Failure.of(error, game)
-        for board in present:
-            found[board].work = table.work
-        trials += found.values()
-    return trials
+        return deals[np.isin(held, [0, *map(self.number, boards)]).any((1, 2))]
+
+    def holding(self, results: Results, board: Piece) -> NDArray[np.bool_]:
+        """By game and seat: whether it can win, and has the board."""
+        seats = np.isin(range(results.boards.shape[2]), [s for side in self.sides for s in side])
+        held = (results.boards[:, 0] == self.number(board)).any(-1)
+        found: NDArray[np.bool_] = held & seats & (results.faults == 0)[:, None]
+        return found
+
+    def seated_trials(self, deals: Deals, results: Results, board: Piece) -> Trials:
+        """How the board's holder fared."""
+        games, seats = np.nonzero(self.holding(results, board))
+        won = wins(results.winners[:, 0], self.sides, results.boards.shape[2])
+        return Trials(deals[games], self.leads(results)[games, 0, seats], won[games, seats])
+
+    def paired_trials(self, deals: Deals, played: Played, piece: Piece) -> Trials:
+        """The lead from playing it, less the lead from doing without it."""
+        batch, results = played.batch, played.results
+        assert batch.orders is not None and batch.arms is not None
+        games, orders = np.nonzero(batch.orders[:, :, 0] == self.number(piece))
+        holders = results.holders[games, :, orders]
+        lead = np.take_along_axis(self.leads(results)[games], holders[..., None], 2)[..., 0]
+        signs = 2 * (batch.arms[games] >> orders[:, None] & 1) - 1
+        sound = (holders >= 0).all(1) & (results.faults[games] == 0)
+        return Trials(deals[games][sound], (lead * signs).sum(1)[sound])
 
 
-def watched_games(program: Program, task: Task) -> tuple[Counter[tuple[str, str]], list[Failure]]:
-    """What bots do with each piece when nothing is forced, as counts by its key and a deed."""
-    counts: Counter[tuple[str, str]] = Counter()
-    failures = []
-    for _, table in _tables(program, task):
-        if isinstance(table, Failure):
-            failures.append(table)
-            continue
-        once: set[tuple[str, str]] = set()
-        try:
-            while not table.game.over:
-                options = table.look()
-                for among, chosen in zip(options.values(), table.play(options), strict=True):
-                    for key in task.keys:
-                        deeds = _deeds(by_key(program)[key], among, chosen)
-                        counts.update((key, f"turns {deed}") for deed in deeds)
-                        once.update((key, f"games {deed}") for deed in deeds)
-        except WondersmithError as error:
-            failures.append(Failure.of(error, table.game))
-        counts.update(once)
-    return counts, failures
-
-
-def _deeds(piece: Piece, among: list[Candidate], chosen: Candidate) -> list[str]:
-    if not _picking(piece, among):
-        return []
-    plays, discards = _uses(piece, among)
-    deeds = {"held": True, "affordable": plays, "built": chosen in plays}
-    return [deed for deed, done in (deeds | {"discarded": chosen in discards}).items() if done]
+def in_batches(deals: Deals) -> Iterator[Deals]:
+    return (deals[first : first + _BATCH] for first in range(0, len(deals), _BATCH))

@@ -5,7 +5,14 @@ from pathlib import Path
 from textwrap import fill, indent
 
 from wondersmith.dsl.errors import listing
-from wondersmith.editor.playtest.balance.report import Comparison, Finding, Report, Shift
+from wondersmith.editor.playtest.balance.combinations import THRESHOLD
+from wondersmith.editor.playtest.balance.report import (
+    Combination,
+    Comparison,
+    Finding,
+    Report,
+    Shift,
+)
 from wondersmith.editor.playtest.balance.verdicts import MARGIN
 from wondersmith.editor.playtest.estimates import Estimate
 from wondersmith.editor.text_tables import grid
@@ -13,23 +20,27 @@ from wondersmith.editor.text_tables import grid
 METHOD = (
     "A piece's worth is in points of lead: its owner's final score, less the mean of the other"
     " players'. Partners count as one player.",
-    "Bots play a game until the piece can be afforded, and up to three turns more. The game is then"
-    " finished twice, on the same deals: once with the piece built, once with it discarded. The"
-    " worth is the mean difference, so the cost is allowed for, and 0 means no better than"
-    " discarding. A piece that cannot be discarded is set against the bot's best other move.",
+    "Bots play a game until the piece can be afforded, and let up to three such chances go by. The"
+    " game is then finished twice, on the same deals: once with the piece built, once with it"
+    " discarded. The worth is the mean difference, so the cost is allowed for, and 0 means no"
+    " better than discarding. A piece that cannot be discarded, and a wonder's stage, is set"
+    " against the same piece with no effect.",
     "A board's worth is the mean lead of whoever plays it. A shared win counts in part.",
     f"The fair range runs from the weakest of a piece's peers to the strongest, and"
-    f" {MARGIN:g} point further each way. A piece is too strong or too weak when its interval lies"
-    " outside it, even after widening for the number of pieces judged (Bonferroni). It is fair"
-    " when its 95% interval lies well inside, and otherwise undecided.",
+    f" {MARGIN:g} point further each way. A piece is fair when its 95% interval lies inside that"
+    " range, and too strong or too weak when it lies outside. While the interval crosses an end, it"
+    " is narrowed further, down to half the precision. If it still does, the piece is on the edge.",
 )
 LIMITS = (
-    "The figures come from a bot that scores about as well as good players, but does not plan"
-    " ahead or watch what others need. It undervalues pieces that need a plan or a combination.",
+    "The figures come from a bot that weighs one move at a time. It may undervalue a piece that"
+    " needs a long plan.",
     "Win rates of boards depend on the bot's style more than the worths of cards do, and it has"
     " had less practice with a new board than with the official ones.",
     "The peers' worths are measurements too, with intervals of their own.",
     "A worth holds for the player count at which it was measured. Fair does not mean fun.",
+)
+NO_COMBINATIONS = (
+    f"No pair was found that adds over {THRESHOLD:g} points to the sum of its two pieces."
 )
 
 
@@ -54,7 +65,9 @@ def verdict(finding: Finding) -> str:
         return "removed"
     if not finding.simulated:
         return "not simulated"
-    return finding.verdict if finding.finished else f"{finding.verdict} so far"
+    if not finding.finished:
+        return f"{finding.verdict} so far"
+    return f"on the edge of {finding.edge}" if finding.edge else finding.verdict
 
 
 def heading(report: Report) -> str:
@@ -63,7 +76,15 @@ def heading(report: Report) -> str:
 
 def notes(finding: Finding) -> list[str]:
     """Whatever there is to say of a piece beyond its figures."""
-    said = list(finding.remarks)
+    said = [f"It stands {finding.standing}."] if finding.standing else []
+    if finding.finished and finding.edge:
+        mend = "weaker" if finding.edge == "too strong" else "stronger"
+        said.append(
+            f"It lies at the end of the fair range. Make it a little {mend} to be safe, or judge it"
+            " again at a finer precision."
+        )
+    said += finding.remarks
+    said += [f"{name} is worth {with_interval(worth)}." for name, worth in finding.parts]
     if finding.provisional:
         said.append(f"Provisional: {finding.provisional}")
     if finding.win_rate:
@@ -76,6 +97,13 @@ def notes(finding: Finding) -> list[str]:
             f" {outcome}."
         )
     return said
+
+
+def combination(pair: Combination) -> str:
+    return (
+        f"{listing(pair.pieces)} together are worth {with_interval(pair.worth)} more than apart."
+        f" One player comes to have both in {with_rate(pair.arises)} of games of {pair.players}."
+    )
 
 
 def shift_cells(shift: Shift, *, rates: bool = False) -> tuple[str, str, str, str]:
@@ -102,6 +130,9 @@ def lines(report: Report) -> list[str]:
         said += [
             row for each in report.comparisons if each.players == players for row in _rules(each)
         ]
+    if report.combinations is not None:
+        pairs = [*map(combination, report.combinations)] or [NO_COMBINATIONS] * report.finished
+        said += ["", "Combinations", *(fill(each, 100, subsequent_indent="  ") for each in pairs)]
     closing = [*report.remarks, *([] if report.finished else ["The run was stopped early."])]
     if report.findings:
         closing.append(

@@ -49,6 +49,8 @@ class Meaning(NamedTuple):
     or_kind: bool = False
     #: The heading is only another name for the key, and yields to the key itself.
     loose: bool = False
+    #: Several such columns add up, as "Cost 1" and "Cost 2" do.
+    joins: bool = False
 
     @property
     def label(self) -> str:
@@ -80,6 +82,11 @@ class Headings:
         keys = self._values.spellings(key_of(text))
         return next((self.kinds[key] for key in keys if key in self.kinds), None)
 
+    def thing_kind(self, text: str) -> Kind | None:
+        """Under "Type", "Resource" is a sort of card, and no new word of the language."""
+        kind = self.kind(text)
+        return kind if kind and not kind.word else None
+
     def meaning(self, heading: str) -> Meaning | None:
         """By the designer's answer, the packs' own names, or else what players call them."""
         if heading not in self._meanings:
@@ -91,7 +98,8 @@ class Headings:
             return None
         heading = " ".join(tidy(heading).split())
         if answer := self._questions.given(HEADINGS, heading):
-            return Meaning(IGNORE) if answer == IGNORE else self._read(answer)
+            found = Meaning(IGNORE) if answer == IGNORE else self._read(answer)
+            return found and (self._joining(found) or found)
         # A remark in brackets may be the unit: "Cost (coins)".
         whole = self._counting(key_of(re.sub(r"[()]", " ", heading))) if "(" in heading else None
         return whole or self._read(heading)
@@ -153,9 +161,16 @@ class Headings:
             return Meaning(giving.word, unit=giving.unit)
         if word_named := next((each for each in spellings if each in self.words), ""):
             return Meaning(word_named)
-        if re.fullmatch(r"effects?_\d", key):
-            return Meaning("effects")
-        return self._counting(key)
+        if counting := self._counting(key):
+            return counting
+        numbered = re.fullmatch(r"(\w+)_\d", key)
+        first = self._plain(numbered[1]) if numbered else None
+        return first and self._joining(first)
+
+    def _joining(self, meaning: Meaning) -> Meaning | None:
+        field = self.fields.get(meaning.key)
+        adds_up = field and field.type.name in ("bag", "list") and meaning.unit in ("", REVERSED)
+        return meaning._replace(joins=True) if adds_up or meaning.key in JOINED else None
 
     def _counting(self, key: str) -> Meaning | None:
         """ "5p", "Cost wood", "Wood cost", "Produces wood", "Gain coins"."""

@@ -71,7 +71,9 @@ class Effects:
             if key in self._amounts or f"{key}s" in self._amounts:
                 return Giving(key if key in self._amounts else f"{key}s")
         for kind, word in self.givers.items():
-            if piece := self._values.piece(thing, kind.type):
+            # "Science: tablet", "tablet symbol"
+            inner = re.sub(rf"^{word}:? | (?:{word}|{kind.name})s?$", "", fold(thing))
+            if piece := self._values.piece(inner, kind.type):
                 return Giving(word, bare(piece))
         return None
 
@@ -125,7 +127,7 @@ class Effects:
         if re.search('["“„]', row):
             return row
         margin = row[: len(row) - len(row.lstrip())]
-        clauses = [each.strip() for each in row.rstrip(";. ").split(";")]
+        clauses = [" ".join(each.split()) for each in row.rstrip(";. ").split(";")]
         # "1 coin per red and 2 points per red"
         apart = re.split(r"(?i)(?:,| and| \+|&) (?=\+?\d+ ?[a-z])", clauses[0])
         if re.match(r"\+?\d|[A-Z]", clauses[0]) and all(map(_PER.search, apart)):

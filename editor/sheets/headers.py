@@ -129,6 +129,8 @@ class Headers:
         bare = {c.number: c.meaning.unit for c in (column, *beside) if c.meaning.key == UNSETTLED}
         runs = _runs(bare)
         run = next(each for each in runs if column.number in each)
+        if any(f"{cost.key} {bare[number]}" in labels for number in run):
+            return effect
         effects = self._headings.effects
         # Coins have an effect word of their own, where the other resources share one.
         alone = len(run) == 1 and not effect.unit
@@ -158,7 +160,7 @@ class Headers:
             cell = sheet.cell(row, column.number, column.heading)
             if label == IGNORE:
                 continue
-            if column is first[0] or label in JOINED:
+            if column is first[0] or label in JOINED or column.meaning.joins:
                 yield column
             elif column.meaning.or_kind and self._lists_kinds(sheet, row, column):
                 yield column._replace(meaning=Meaning("kind"))
@@ -171,7 +173,7 @@ class Headers:
                 self._findings.append(cell.finding("duplicate", cause))
 
     def _lists_kinds(self, sheet: Sheet, row: int, column: Column) -> bool:
-        return all(map(self._headings.kind, _samples(sheet, row, column.number)))
+        return all(map(self._headings.thing_kind, _samples(sheet, row, column.number)))
 
     def _ask(
         self, sheet: Sheet, row: int, texts: list[str], meanings: dict[int, Meaning | None]

@@ -201,7 +201,10 @@ class Reader:
         said, name = own.get("kind", row), own.get("name", row)
         if not filled:
             return None
-        if _is_total(filled) or (len(filled) == 1 and self._is_remark(filled[0], own, usual)):
+        # Under columns for its parts, a piece needs more than a name.
+        is_bare = filled == [name] and any(column.meaning.part for column in cells)
+        is_remark = len(filled) == 1 and self._is_remark(filled[0], own, usual)
+        if is_bare or is_remark or _is_total(filled):
             cause = f"'{filled[0].text[:60]}' does not describe a piece, so this row is left out."
             self.notes.warn(row, "not-a-piece", cause)
             return None
@@ -225,7 +228,7 @@ class Reader:
         for column in (each for each in cells if each.meaning.or_kind and not each.meaning.part):
             text = cells[column].text
             answered = self.questions.given("kind", text) or self.questions.standard("kind", text)
-            if (answered or self._headings.kind(text)) and "kind" not in own:
+            if (answered or self._headings.thing_kind(text)) and "kind" not in own:
                 own["kind"] = own.pop(column.meaning.key)
         for key, cell in list(own.items()):
             if cell.text and key not in ("name", "effects"):
@@ -338,8 +341,7 @@ def _by_label(cells: Cells) -> dict[str, Cell]:
     found: dict[str, Cell] = {}
     for column, cell in cells.items():
         label = column.meaning.label
-        if label in JOINED or label not in found:
-            found[label] = _joined(found.get(label), cell)
+        found[label] = _joined(found.get(label), cell)
     return found
 
 

@@ -179,6 +179,8 @@ class Values:
                 )
             whole = dangling or self._answer_to(kind.name, word)
             codes = [word] if whole else letters(word, lambda c: self._answer_to(kind.name, c))
+            if word.isupper() and word.isascii() and not whole and not cell.heading.isupper():
+                codes = list(word)
             if len(codes) > 1 and after_count:
                 codes = [word]
             return " + ".join(filter(None, map(meant, codes)))

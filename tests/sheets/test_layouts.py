@@ -43,6 +43,10 @@ def lines(plan, title="Kiln"):
         ("3 players,4 players,5 players,6 players,7 players", "0,0,1,1,2", {"players": [5, 7]}),
         ("3p,4p,5p,6p,7p", "1,1,3,3,3", {"players": [3, 5, 5]}),
         ("3+,4+,5+,6+,7+", "1,,1,,", {"players": [3, 5]}),
+        ("Cost ore,ore,clay", "1,0,2", {"cost": "ore", "effects": ["produce 2 clay"]}),
+        ("Cost 1,Cost 2", "wood,2 ore", {"cost": "wood + 2 ore"}),
+        ("Chain from 1,Chain from 2", "Altar,Baths", {"free_with": ["Altar", "Baths"]}),
+        ("effects", "Science: Tablet", {"effects": ["science tablet"]}),
         ("Count", "3", {"copies": 3}),
         ("Qty,players", "2,3+ 5+", {"players": [3, 5]}),
         ("cost", '"1x Loom, 1x Press, 2 bricks"', {"cost": "2 clay + cloth + papyrus"}),
@@ -50,6 +54,7 @@ def lines(plan, title="Kiln"):
         ("provides", "Wood/Brick", {"effects": ["produce wood or clay"]}),
         ("provides", '"2 Wood, 1 Ore"', {"effects": ["produce 2 wood + ore"]}),
         ("effects", "+1 Stone OR Wood", {"effects": ["produce stone or wood"]}),
+        ("effects", "2\xa0Victory\xa0points", {"effects": ["points 2"]}),
         ("effects", "+1 Tablet", {"effects": ["science tablet"]}),
         ("effects", "3x Victory points", {"effects": ["points 3"]}),
         ("effects", "Gain 2 shields and 3 gold.", {"effects": ["shields 2", "coins 3"]}),
@@ -73,6 +78,11 @@ def test_types_and_guilds(on_base):
     assert [f"{p['age']} {p['colour'].name}" for p in pieces] == [
         *("1 blue", "1 brown", "2 red", "3 purple", "3 purple", "3 grey", "1 green", "1 yellow")
     ]
+
+
+def test_a_type_called_resource_is_asked_about(on_base):
+    [question] = on_base("Name,Age,Type\nPit,1,Resource\n").questions
+    assert (question.topic, question.text) == ("colour", "Resource")
 
 
 def test_headings_in_two_tiers(on_base):
@@ -173,7 +183,7 @@ def test_a_row_for_each_stage(on_base):
 @pytest.mark.parametrize(
     "sheet",
     [
-        "name,side,stage 2 cost\nGizah,A,glass\n",
+        "name,side,stage 2 cost\nGizah,A,glass\nDraft of May\n",
         "name,side,stage 1 cost,stage 2 cost,stage 3 cost\nGizah,A,2 stone,glass,4 stone\n",
         "Wonder,Stage,Cost\nGizah A,2,glass\n",
         "kind,name,side,Stage 2 cost\nchange wonder,Gizah,A,glass\n",

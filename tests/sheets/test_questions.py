@@ -27,9 +27,9 @@ def test_a_letter_is_asked_about_once_however_many_rows_have_it(on_base):
 def test_letters_keep_their_case_and_may_be_counted(on_base):
     meanings = {"C": "clay", "c": "coin", "O": "ore", "#": "coin"}
     answers = tuple(Answer("resource", *each) for each in meanings.items())
-    sheet = "name,age,colour,cost\nA,1,red,OOC\nB,1,red,2c 1C\nD,1,red,O/C\nE,1,red,3\n"
+    sheet = "name,age,colour,cost\nA,1,red,COOC\nB,1,red,2c 1C\nD,1,red,O/C\nE,1,red,3\n"
     costs = [change.entry.values["cost"] for change in on_base(sheet, answers=answers).changes]
-    assert costs == ["2 ore + clay", "2 coins + clay", "ore or clay", "3 coins"]
+    assert costs == ["2 clay + 2 ore", "2 coins + clay", "ore or clay", "3 coins"]
 
 
 def test_the_lines_of_the_message_are_the_map(on_base, tmp_path):

@@ -105,13 +105,22 @@ def text(plan):
     return make
 
 
-@pytest.fixture
-def on_base(tmp_path):
-    """`on_base(sheet)` imports into a pack that uses the base game."""
-
+def importer(destination):
     def make(sheet, name="cards.csv", **options):
         data = sheet.encode() if isinstance(sheet, str) else sheet
-        into = sheets.Destination.at(tmp_path / "mine.wonder")
-        return sheets.plan(data, name, into, sheets.Options(**options))
+        return sheets.plan(data, name, destination(), sheets.Options(**options))
 
     return make
+
+
+@pytest.fixture(scope="session")
+def on_base(tmp_path_factory):
+    """`on_base(sheet)` imports into a new pack that uses the base game, and is never written."""
+    into = sheets.Destination.at(tmp_path_factory.mktemp("shared") / "mine.wonder")
+    return importer(lambda: into)
+
+
+@pytest.fixture
+def on_disk(tmp_path):
+    """The same, for a test that writes the pack or its map."""
+    return importer(lambda: sheets.Destination.at(tmp_path / "mine.wonder"))

@@ -203,14 +203,14 @@ def test_a_stage_s_cost_changes_and_nothing_else(on_base, sheet):
 
 
 @pytest.mark.parametrize("only_changes", [False, True])
-def test_what_has_no_column_stays_on_an_official_card(on_base, only_changes):
+def test_what_has_no_column_stays_on_an_official_card(on_disk, only_changes):
     sheet = "name,victory_points,Cost wood\nBarracks,1,2\nSpies Guild,,\n"
-    made = on_base(sheet, only_changes=only_changes)
+    made = on_disk(sheet, only_changes=only_changes)
     barracks = lines(made, "Barracks")
     assert (barracks["cost"], barracks["effects"]) == ("2 wood + ore", ["shields 1", "points 1"])
     assert lines(made, "Spies Guild")["effects"] == ["points 1 per red in neighbours"]
     made.write()
-    assert on_base(sheet, only_changes=only_changes).texts == {}
+    assert on_disk(sheet, only_changes=only_changes).texts == {}
 
 
 def test_what_is_replaced_or_removed_is_said_first(on_base):

@@ -32,11 +32,11 @@ def test_letters_keep_their_case_and_may_be_counted(on_base):
     assert costs == ["2 clay + 2 ore", "2 coins + clay", "ore or clay", "3 coins"]
 
 
-def test_the_lines_of_the_message_are_the_map(on_base, tmp_path):
+def test_the_lines_of_the_message_are_the_map(on_disk, tmp_path):
     meanings = {"Nom": "name", "Couleur": "colour", "Coût": "cost", "Effet": "effects"}
     meanings |= {"bleu": "blue", "bois": "wood", "or": "coin", "boucliers": "shields"}
     kept, rounds = tmp_path / "mine.import-map.toml", []
-    while (made := on_base(FRENCH)).errors and len(rounds) < 3:
+    while (made := on_disk(FRENCH)).errors and len(rounds) < 3:
         rounds.append([text for _, text in asked(made)])
         lines = made.errors[0].message.partition("--map:")[2]
         lines = re.sub(r'(?m)^"(.*?)" = ""', lambda x: f'"{x[1]}" = "{meanings[x[1]]}"', lines)
@@ -70,25 +70,25 @@ def test_coins_are_what_the_answer_says(on_base):
     assert endings == ["cost: 2 coins", "coins 2", "colour: blue"]
 
 
-def test_prose_is_text_until_the_card_is_given_effects(on_base, tmp_path):
+def test_prose_is_text_until_the_card_is_given_effects(on_disk, tmp_path):
     sheet = "name,age,colour,effect\nA,1,blue,3 VP\nB,1,red,Take a card from the discard.\n"
     sheet += "C,1,red,Extra turn\nD,1,red,Gain 1 coin when a neighbour builds\n"
-    assert asked(on_base(sheet)) == [("prose", "effect")]
-    made = on_base(sheet, answers=(Answer("prose", "effect", "text"),))
+    assert asked(on_disk(sheet)) == [("prose", "effect")]
+    made = on_disk(sheet, answers=(Answer("prose", "effect", "text"),))
     assert [piece.simulated for piece in made.pieces] == [True, False, False, False]
     assert made.pieces[2]["text"] == "Extra turn"
     made.write()
     pack = tmp_path / "mine.wonder"
     pack.write_text(pack.read_text() + "  coins 1\n")
-    again = on_base(sheet)
+    again = on_disk(sheet)
     assert (again.errors, again.texts) == ([], {})
-    assert "Did you mean 'points'?" in on_base(sheet + "E,1,red,pionts 3\n").errors[0].message
+    assert "Did you mean 'points'?" in on_disk(sheet + "E,1,red,pionts 3\n").errors[0].message
 
 
-def test_new_answers_leave_the_file_s_remarks(on_base, tmp_path):
+def test_new_answers_leave_the_file_s_remarks(on_disk, tmp_path):
     (kept := tmp_path / "mine.import-map.toml").write_text('[colour]\nbleu = "red"  # Ask Ann.\n')
     answers = Answer("colour", "Bleu", "blue"), Answer("headings", "Nom #", "name")
-    on_base("Nom #,age,colour\nFour,1,bleu\n", answers=answers).write()
+    on_disk("Nom #,age,colour\nFour,1,bleu\n", answers=answers).write()
     assert (
         kept.read_text() == '[colour]\nbleu = "blue"  # Ask Ann.\n\n[headings]\n"Nom #" = "name"\n'
     )
@@ -103,6 +103,6 @@ def test_new_answers_leave_the_file_s_remarks(on_base, tmp_path):
         ('[headings]\ncolour = "culler"\n', "which no piece has"),
     ],
 )
-def test_a_faulty_map(on_base, tmp_path, text, cause):
+def test_a_faulty_map(on_disk, tmp_path, text, cause):
     (tmp_path / "mine.import-map.toml").write_text(text)
-    assert cause in on_base("name,age,colour\nFour,1,bleu\n").errors[0].message
+    assert cause in on_disk("name,age,colour\nFour,1,bleu\n").errors[0].message

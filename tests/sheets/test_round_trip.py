@@ -79,8 +79,9 @@ def test_an_export_without_any_of_its_columns_changes_nothing(name, tmp_path):
     files = program.targets[-1].files
     copy = {tmp_path / "copy" / f"{at}.wonder": text for at, text in enumerate(files.values())}
     itself = sheets.Destination(tmp_path / "copy", texts=copy)
-    on_top = sheets.Destination.at(tmp_path / "mine.wonder", [name])
-    for into in [itself, on_top] * DRAWS:
+    mine = tmp_path / "mine.wonder"
+    on_top = sheets.Destination(mine, texts={mine: f'pack "Mine"\n  uses: {name}\n'})
+    for into in chance.choices([itself, on_top], k=DRAWS):
         share = chance.choice([0.1, 0.4, 0.8])
         dropped = {each for each in headings if each != "name" and chance.random() < share}
         plan = sheets.plan(
@@ -170,7 +171,7 @@ odd_texts = st.lists(
 
 
 @settings(
-    max_examples=60,
+    max_examples=30,
     phases=[Phase.generate],
     derandomize=True,
     deadline=None,

@@ -34,6 +34,8 @@ from wondersmith.dsl.storage.json_text import is_json_pack
 SUFFIX = ".zip"
 #: The file in a pack's folder that holds its designer's own account of the rules.
 BOOKLET = "booklet.md"
+#: The folder in a pack's folder that holds its gettext catalogues.
+TRANSLATIONS = "translations"
 MOST_BYTES = 100_000_000
 MOST_ENTRIES = 5_000
 
@@ -224,7 +226,7 @@ def _files(program: Program, pack: Pack) -> Iterator[tuple[str, bytes]]:
     home = Path(os.path.relpath(Path(pack.place.file).parent, root)) if pack.header else Path()
     folder = pack.folder.resolve()
     extras = [*_pictures(program, pack, folder), *_printed_files(program, pack, folder)]
-    for path in dict.fromkeys([*extras, *_notices(pack, folder)]):
+    for path in dict.fromkeys([*extras, *_notices(pack, folder), *_catalogues(folder)]):
         yield (home / path.relative_to(folder)).as_posix(), read_bytes(path, MOST_BYTES)
 
 
@@ -257,6 +259,11 @@ def _printed_files(program: Program, pack: Pack, folder: Path) -> Iterator[Path]
             shown = path.suffix.lower() in _PRINTABLE and not is_hidden(path.relative_to(folder))
             if shown and path.resolve().is_relative_to(folder):
                 yield path
+
+
+def _catalogues(folder: Path) -> list[Path]:
+    found = sorted(folder.glob(f"{TRANSLATIONS}/[!.]*.po"))
+    return [path for path in found if path.is_file() and path.resolve() == path]
 
 
 def _notices(pack: Pack, folder: Path) -> list[Path]:

@@ -93,7 +93,7 @@ def say_generated(sentence: str) -> str:
     Its count becomes `{n}`, so that one message serves every number. A further number that
     counts something stays in the message, since a message has only one set of plural forms.
     """
-    if _language.get() is ENGLISH or not sentence:
+    if _language.get() is ENGLISH or not any(map(str.isalpha, sentence)):
         return english.agree(sentence)
     count = _count(sentence)
     sentence = english.agree(sentence, leaving=count.start() if count else None)

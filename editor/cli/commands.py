@@ -16,6 +16,7 @@ from wondersmith.editor.cli import (
     simulating,
     tables,
     testing,
+    translating,
 )
 
 app = typer.Typer(
@@ -43,6 +44,7 @@ app.command("schema")(documents.schema)
 app.command("export")(sharing.export)
 app.command("import")(sharing.import_pieces)
 app.command("print")(printing.print_pieces)
+app.command("translate")(translating.translate)
 
 
 def _version(wanted: bool) -> None:

@@ -69,6 +69,9 @@ def print_pieces(
             " Default: only for a whole pack as html or tts.",
         ),
     ] = None,
+    language: Annotated[
+        str, typer.Option(metavar="CODE", help="Print in this language, such as pl or pt.")
+    ] = "",
     board: Annotated[
         str, typer.Option(metavar="WxH", help="A wonder board's size, in millimetres.")
     ] = "250x110",
@@ -100,6 +103,7 @@ def print_pieces(
         dpi=dpi,
         base_url=base_url or on_disk,
         booklet=booklet,
+        language=language,
     )
     program = load(*packs)
     if not output.is_dir():

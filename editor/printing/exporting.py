@@ -17,6 +17,7 @@ from wondersmith.editor.printing.booklet import composing
 from wondersmith.editor.printing.face import Face
 from wondersmith.editor.printing.formats import gallery, images, pdf, tabletop
 from wondersmith.editor.printing.formats.job import Files, Job, Options, slug
+from wondersmith.editor.printing.languages import Translations
 from wondersmith.editor.printing.styling import styling
 
 Format = Literal["pdf", "png", "svg", "tts", "html"]
@@ -120,7 +121,21 @@ def export(
 ) -> Export:
     """Draw `pieces`, by default those of the last pack. Raises WondersmithError."""
     program.require_sound()
-    pack, options = program.targets[-1], options or Options()
+    options = options or Options()
+    return _translated(program, options, lambda: _export(program, format, options, pieces))
+
+
+def _translated(program: Program, options: Options, make: Callable[[], Export]) -> Export:
+    translations = Translations(program, options.language)
+    with translations.in_use():
+        made = make()
+    return replace(made, warnings=[*made.warnings, *translations.warnings()])
+
+
+def _export(
+    program: Program, format: Format, options: Options, pieces: Sequence[Piece] | None
+) -> Export:
+    pack = program.targets[-1]
     boxed = options.booklet or (format == "html" and pieces is None)
     whole = selection.box_pieces(program) if boxed else selection.pieces(program)
     chosen = whole if pieces is None else list(pieces)
@@ -153,9 +168,13 @@ def export_booklet(
 ) -> Export:
     """The rules booklet alone. Raises WondersmithError."""
     program.require_sound()
+    options = replace(options or Options(), backs=False, legend=False)
+    return _translated(program, options, lambda: _export_booklet(program, format, options))
+
+
+def _export_booklet(program: Program, format: Format, options: Options) -> Export:
     faces = _by_deck([reading.read(program, piece) for piece in selection.box_pieces(program)])
     booklet = replace(composing.compose(program, faces), extras=[])
-    options = replace(options or Options(), backs=False, legend=False)
     if format == "html":
         booklet.rules += booklet.pieces
     about, palette = program.targets[-1].about, styling(program).palette

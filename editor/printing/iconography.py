@@ -15,7 +15,7 @@ from wondersmith.dsl.program.plain import group_of, group_of_choice
 from wondersmith.dsl.program.program import Program
 from wondersmith.dsl.program.types import NUMBER, Type
 from wondersmith.dsl.text import english, nouns, wording
-from wondersmith.dsl.text.messages import say_name
+from wondersmith.dsl.text.messages import say, say_name
 from wondersmith.editor.printing import icon_files
 from wondersmith.editor.printing.artwork import art, find_icon, icons
 from wondersmith.editor.printing.face import FINE_PRINT, Sign, Signs
@@ -63,7 +63,7 @@ class IconChooser:
         elif printed.form in ("choose", "may_choose"):
             signs = _joined((_joined(map(self.effect, o)) for o in wording.options(printed)), _OR)
         elif printed.form in ("if", "else"):
-            signs = (Sign(text=printed.form), *_joined(inner))
+            signs = (Sign(text=say("if") if printed.form == "if" else say("else")), *_joined(inner))
         elif printed.form == "amend" and printed.subject:
             signs = self.named(printed.subject, printed.subject.shows)
         else:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from wondersmith.dsl.errors import did_you_mean, fault
 from wondersmith.dsl.program.pieces import Pack, Piece, fold
 from wondersmith.dsl.program.program import Program
+from wondersmith.dsl.text.messages import ENGLISH, translated
 from wondersmith.editor.printing.compound_faces import PRINTED_ON
 from wondersmith.editor.printing.face import Effect, Face
 from wondersmith.editor.printing.layouts.back import label
@@ -87,9 +88,9 @@ def new_icons(program: Program, faces: Iterable[Face]) -> list[Effect]:
     new = set(boxed(program))
     every = pieces(program, everything=True)
     earlier = (piece for piece in every if new.isdisjoint((piece.pack, *piece.changed_by)))
-    seen = {
-        mark for effect in _effects(read(program, p) for p in earlier) for mark in _marks(effect)
-    }
+    with translated(ENGLISH):  # These are not printed, and so need no translation.
+        known = [read(program, piece) for piece in earlier]
+    seen = {mark for effect in _effects(known) for mark in _marks(effect)}
     examples = []
     for effect in sorted(_effects(faces), key=lambda effect: len(effect.signs)):
         if not _marks(effect) <= seen:

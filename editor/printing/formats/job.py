@@ -46,6 +46,8 @@ class Options:
     base_url: str = ""
     #: Make a whole box: the rules booklet, the tokens, a player aid and a score pad as well.
     booklet: bool = False
+    #: The code of the language to print in, such as "pl". With none, text is as it was written.
+    language: str = ""
 
     def __post_init__(self) -> None:
         width, height = self.board

@@ -105,7 +105,7 @@ class Catalogue:
     def plural_forms(self) -> int:
         return int(self._po.num_plurals)
 
-    def form_for(self, count: int) -> int:
+    def _form_for(self, count: int) -> int:
         """Which plural form goes with a number."""
         try:
             form = self._plural_rule(count)
@@ -116,16 +116,18 @@ class Catalogue:
             raise fault("catalogue", message, Place(str(self.path)))
         return form
 
+    def text_for(self, entry: Entry, count: int) -> str:
+        return entry.forms[min(self._form_for(count), len(entry.forms) - 1)]
+
     @cached_property
     def _plural_rule(self) -> Callable[[int], int]:
-        rule: Callable[[int], int] = gettext.c2py(self._po.plural_expr)  # type: ignore[attr-defined]
-        return rule
+        return gettext.c2py(self._po.plural_expr)
 
     def examples(self) -> list[list[int]]:
         """Some of the numbers that take each plural form."""
         numbers = defaultdict(list)
-        for number in (*range(1, 26), 0, 100):
-            numbers[self.form_for(number)].append(number)
+        for number in (*range(1, 26), 0, 100, 1_000_000):
+            numbers[self._form_for(number)].append(number)
         return [numbers[form][:4] for form in range(self.plural_forms)]
 
     def save(self) -> None:
@@ -148,7 +150,7 @@ class Catalogue:
 
 
 def _blank(locale: Locale | None) -> Catalog:
-    return Catalog(
+    catalog = Catalog(
         locale,
         header_comment="# Keep every {placeholder} as it is: it stands for a number or a name.",
         project="Wondersmith",
@@ -158,6 +160,11 @@ def _blank(locale: Locale | None) -> Catalog:
         language_team=" ",
         fuzzy=False,
     )
+    if catalog.num_plurals == 3 and "1000000" in catalog.plural_expr:
+        # Romance languages have a form for whole millions, which no translator should be asked for.
+        rule = "n > 1" if gettext.c2py(catalog.plural_expr)(0) == 0 else "n != 1"
+        catalog.mime_headers = [("Plural-Forms", f"nplurals=2; plural=({rule});")]
+    return catalog
 
 
 def _read(path: Path) -> Catalog:

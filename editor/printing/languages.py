@@ -2,7 +2,11 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
+from operator import itemgetter
 from pathlib import Path
+
+from babel import Locale, localedata
 
 from wondersmith.dsl.errors import Diagnostic, Place
 from wondersmith.dsl.program.program import Program
@@ -22,6 +26,13 @@ def folders(program: Program) -> list[Path]:
 def available(program: Program) -> list[str]:
     """The codes of the languages for which there is any catalogue."""
     return sorted({code for folder in folders(program) for code in catalogues.files_in(folder)})
+
+
+@cache
+def names() -> dict[str, str]:
+    """The English name of each language that has a code, in alphabetical order."""
+    known = Locale("en").languages.items()
+    return dict(sorted(((c, n) for c, n in known if localedata.exists(c)), key=itemgetter(1)))
 
 
 class Translations:
@@ -57,7 +68,7 @@ class Translations:
             self._missing[message] = None
             return None
         catalogue, entry = found
-        return entry.forms[catalogue.form_for(count) if len(entry.forms) > 1 else 0]
+        return catalogue.text_for(entry, count)
 
     def warnings(self) -> list[Diagnostic]:
         """One for each message that was asked for, and had to stay as it was written."""

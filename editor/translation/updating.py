@@ -51,6 +51,9 @@ class Translation:
             for message, pieces in self._needed.items()
         }
 
+    def __contains__(self, message: Message) -> bool:
+        return key_of(message) in self.rows
+
     def _path(self) -> Path:
         assert self._pack.folder
         default = self._pack.folder / archives.TRANSLATIONS / f"{self.locale}.po"
@@ -60,8 +63,8 @@ class Translation:
         subjects = tuple(dict.fromkeys(piece.title for piece in pieces))[:_MOST_SUBJECTS]
         entry = self._earlier.get(key_of(message), Entry(message))
         if not any(entry.forms):
-            if found := self._known.find(message):
-                entry = replace(entry, forms=found[1].forms, stale=False)
+            if self._known.find(message):
+                entry = replace(entry, forms=self._inherited(message), stale=False)
             elif before := self._predecessor(message, subjects):
                 was = before.was or before.message.text
                 entry = replace(entry, forms=before.forms, stale=True, was=was)
@@ -69,6 +72,14 @@ class Translation:
         forms = entry.forms * count if len(entry.forms) == 1 else entry.forms
         forms = (*forms, *[""] * count)[:count]
         return replace(entry, message=message, forms=forms, subjects=subjects, obsolete=False)
+
+    def _inherited(self, message: Message) -> tuple[str, ...]:
+        """What is printed for a message as things stand, in this catalogue's plural forms."""
+        if (found := self._known.find(message)) is None:
+            return ()
+        catalogue, entry = found
+        examples = self.catalogue.examples() if message.plural else [[1]]
+        return tuple(catalogue.text_for(entry, next(iter(each), 1)) for each in examples)
 
     def _predecessor(self, message: Message, subjects: Sequence[str]) -> Entry | None:
         """The entry that this message has replaced: one of the same piece, or one much like it."""
@@ -114,6 +125,5 @@ class Translation:
         return path
 
     def _belongs(self, row: Row) -> bool:
-        found = self._known.find(row.entry.message)
-        inherited = found and found[1].forms == row.entry.forms
+        inherited = self._inherited(row.entry.message) == row.entry.forms
         return bool(row.pieces) or not inherited or key_of(row.entry.message) in self._earlier

@@ -167,7 +167,7 @@ def test_own_wording_replaces_the_sentence_and_keeps_the_icons(pack):
 
 
 def test_a_line_with_no_sentence_warns_until_the_designer_words_it(pack):
-    card = f"{CARD}  amend price(me, s, r) += 1\n"
+    card = f"{CARD}  decide pick_discarded(me)\n"
     assert [(w.code, w.place.line) for w in face_of(pack(card), "Tried").faults] == [
         ("unworded", 7)
     ]

@@ -60,6 +60,8 @@ def _row(rows: Rows, row: Row) -> None:
                 widgets.draw(control)
     if row.condition:
         _condition(row.condition)
+    if row.says:
+        widgets.draw(row.says)
     if row.children:
         draw(row.children, "Add what happens" if row.head.startswith("on ") else "Add an option")
 
@@ -70,6 +72,8 @@ def _actions(rows: Rows, row: Row) -> dict[str, Callable[[], None]]:
         actions["Add a condition"] = row.condition.add
     if row.condition and rows.context.menus.periods:
         actions["Drop the limit" if row.once else "Limit to once per…"] = partial(rows.limit, row)
+    if row.says is None:
+        actions["Word it yourself"] = row.word
     if row is not rows.rows[0]:
         actions["Move up"] = partial(rows.move_up, row)
     return actions

@@ -19,7 +19,7 @@ from wondersmith.editor import printing, sheets
 from wondersmith.editor.app import downloads, packs, session
 from wondersmith.editor.app.display import plain, show_stand_ins
 from wondersmith.editor.app.guard import guarded
-from wondersmith.editor.app.pages import share_booklet, share_import
+from wondersmith.editor.app.pages import share_booklet, share_import, share_translate
 from wondersmith.editor.printing.formats.job import slug
 from wondersmith.editor.workspace import catalogue
 
@@ -38,6 +38,7 @@ def show() -> None:
     views: dict[str, Callable[[], object]] = {
         "Download": _downloads,
         "Booklet and icons": share_booklet.show,
+        "Translate": share_translate.show,
         "Import a spreadsheet": share_import.show,
         "Open a friend's pack": lambda: packs.open_zip("A pack, as a zip"),
     }
@@ -104,11 +105,13 @@ def _options(program: Program) -> printing.Options:
         counts: dict[str, int | None] = {"Every copy": None, "One of each": None}
         counts |= {f"For {count} players": count for count in program.player_counts}
         copies = st.selectbox("Copies", counts, width=220, key=session.kept("print-copies"))
+        language = share_translate.language_box(program)
     left, right = st.columns(2)
     return printing.Options(
         paper=paper,
         copies=copies != "One of each",
         players=counts[copies],
+        language=language,
         backs=left.checkbox("Backs, to print on both sides", key=session.kept("print-backs")),
         bleed=left.checkbox("3 mm of bleed, for a print shop", key=session.kept("print-bleed")),
         low_ink=right.checkbox("Low ink", key=session.kept("print-low-ink")),

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from wondersmith.dsl.check import captions
 from wondersmith.dsl.documents.pieces import INDENT, block_text
 from wondersmith.dsl.program.behaviour import Effect, Parameter, Procedure
 from wondersmith.dsl.syntax import tree
@@ -21,6 +22,7 @@ from wondersmith.editor.workspace.forms.controls import (
     Many,
     Number,
     One,
+    Text,
     move_earlier,
 )
 from wondersmith.editor.workspace.forms.menus import Menus, gist, title
@@ -62,11 +64,13 @@ class Row(Item):
     condition: Condition | None = None
     once: One | None = None
     children: Rows | None = None
+    #: The designer's own sentence for the line.
+    says: Text | None = None
     #: The text that the row was read from, by what it would write for it.
     spelling: dict[str, str] = field(default_factory=dict)
 
     def inner(self) -> Mapping[str, Item]:
-        named = {"if": self.condition, "once": self.once, "under": self.children}
+        named = {"if": self.condition, "once": self.once, "under": self.children, "says": self.says}
         slots: dict[str, Item] = {str(at): slot.control for at, slot in enumerate(self.slots)}
         return slots | {name: item for name, item in named.items() if item}
 
@@ -79,8 +83,14 @@ class Row(Item):
         if self.condition and self.condition.tests:
             parts.append(f"if {self.condition.write()}")
         below = "\n".join(self.children.write()).splitlines() if self.children else []
+        if self.says and self.says.value.strip() and any(parts):
+            below.append(f"says {self.says.write()}")
         text = "\n".join([" ".join(filter(None, parts)), *(INDENT + row for row in below)])
         return self.spelling.get(text, text)
+
+    def word(self, sentence: str = "") -> None:
+        hint = "Left empty, it is worded for you if it can be"
+        self.says = Text("Wording for players", sentence, help=hint)
 
 
 class Rows(Item):
@@ -144,12 +154,25 @@ def _new(context: Context, offer: str) -> Row:
 
 
 def _read(context: Context, line: Line) -> Row:
+    bare, sentence = _without_says(line)
     try:
-        row = _from_menus(context, line)
+        row = _from_menus(context, bare)
     except NoMenuError:
-        return _code(block_text(line))
+        row = _code(block_text(bare))
+    if sentence:
+        row.word(sentence)
     row.spelling = {row.write(): block_text(line)}
     return row
+
+
+def _without_says(line: Line) -> tuple[Line, str]:
+    """A line without its own `says`, if that is one plain text; and the text."""
+    match captions.split(line):
+        case bare, [Line(node=tree.Command(value=tree.Text() as text, phrases=())) as says] if not (
+            says.children or says.clause.condition
+        ):
+            return bare, text.value
+    return line, ""
 
 
 def _from_menus(context: Context, line: Line) -> Row:
@@ -257,9 +280,9 @@ def _choice(context: Context, word: str, lines: list[Line], condition: Node | No
 
 
 def _code(text: str) -> Row:
-    return Row(
-        "Written as text", "", [Slot("", Code("Effect", text))], "No menu can say this line."
-    )
+    row = Row("Written as text", "", [Slot("", Code("Effect", text))], "No menu can say this line.")
+    row.word()
+    return row
 
 
 def _told(event: Procedure) -> list[Parameter]:

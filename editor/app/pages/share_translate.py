@@ -1,0 +1,150 @@
+"""A view of the Share page: a pack's messages and their translations, beside the faces."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+
+import streamlit as st
+
+from wondersmith.dsl.errors import listing
+from wondersmith.dsl.program.pieces import Piece
+from wondersmith.dsl.program.program import Program
+from wondersmith.dsl.text.messages import Message
+from wondersmith.editor import printing
+from wondersmith.editor.app import session
+from wondersmith.editor.app.display import plain
+from wondersmith.editor.app.faces import is_wide, show_face
+from wondersmith.editor.printing import languages
+from wondersmith.editor.translation.updating import Row, Translation
+
+_PIECES_PER_PAGE, _OTHERS_PER_PAGE = 6, 25
+_MOST_GAPS = 5
+_BADGES = {
+    "translated": "",
+    "stale": ":orange-badge[Stale]",
+    "faulty": ":red-badge[Not used]",
+    "missing": ":gray-badge[Missing]",
+}
+#: What the boxes of each message held when they were last drawn, by their widgets' key.
+_Shown = dict[str, tuple[Message, tuple[str, ...]]]
+
+
+def language_box(program: Program) -> str:
+    """The code of the language to print in; "" for the text as it is written."""
+    names = languages.names()
+    codes = [code for code in languages.available(program) if code in names]
+    labels = {"": "As written"} | {code: names[code] for code in codes}
+    key = session.kept("print-language")
+    return st.selectbox("Language", labels, format_func=labels.__getitem__, key=key, width=200)
+
+
+def warn_of_gaps(program: Program, code: str, pieces: list[Piece]) -> None:
+    """A download is made only when it is clicked, which is too late to warn."""
+    rows = Translation(program, code).rows.values()
+    chosen = set(pieces)
+    printed = (row for row in rows if chosen & set(row.pieces) or not row.pieces)
+    gaps = [f"“{row.entry.message.text}”" for row in printed if row.state != "translated"]
+    if gaps:
+        more = [f"{len(gaps) - _MOST_GAPS} more"] * (len(gaps) > _MOST_GAPS)
+        message = f"Not translated yet: {listing([*gaps[:_MOST_GAPS], *more])}. See Translate."
+        st.warning(plain(message), icon=":material/warning:")
+
+
+def show() -> None:
+    program, names = session.program(), languages.names()
+    codes = dict.fromkeys([*(c for c in languages.available(program) if c in names), *names])
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        key = session.kept("translate-language")
+        code = st.selectbox("Language", codes, format_func=names.__getitem__, key=key, width=260)
+        part = st.segmented_control(
+            "Part",
+            ["Pieces", "Booklet and labels"],
+            default="Pieces",
+            required=True,
+            size="large",
+            label_visibility="collapsed",
+        )
+        everything = st.checkbox("The packs that it uses, too")
+    translation = _after_saving(program, code, everything)
+    states = Counter(row.state for row in translation.rows.values())
+    where = "It cannot be changed." if translation.read_only else "Leaving a box saves it."
+    summary = listing(f"{count} {state}" for state, count in states.most_common())
+    st.caption(plain(f"{summary}. {where} The file is translations/{code}.po, for Poedit too."))
+    if part == "Pieces":
+        _pieces(program, translation)
+    else:
+        rows = [row for row in translation.rows.values() if not row.pieces]
+        for row in rows[_page(len(rows), _OTHERS_PER_PAGE)]:
+            _row(translation, row, "")
+
+
+def _after_saving(program: Program, code: str, everything: bool) -> Translation:
+    """Not in a callback, which Streamlit drops when a newer click overtakes the run."""
+    translation = Translation(program, code, everything=everything)
+    edited = False
+    for key, (message, seen) in _shown(translation).items():
+        typed = tuple(st.session_state.get(f"{key}-{at}", was) for at, was in enumerate(seen))
+        if (typed != seen or st.session_state.get(f"{key}-keep")) and message in translation:
+            translation.translate(message, typed, seen)
+            edited = True
+    if edited:
+        translation.save()
+        translation = Translation(program, code, everything=everything)
+    _shown(translation).clear()
+    return translation
+
+
+def _shown(translation: Translation) -> _Shown:
+    shown: _Shown = st.session_state.setdefault(f"shown-{translation.catalogue.path}", {})
+    return shown
+
+
+def _page(items: int, per_page: int) -> slice:
+    pages = range(1, -(-items // per_page) + 1)
+    page = st.pills("Page", pages, default=1, required=True) if len(pages) > 1 else 1
+    return slice((page - 1) * per_page, page * per_page)
+
+
+def _pieces(program: Program, translation: Translation) -> None:
+    rows: dict[Piece, list[Row]] = {}
+    for row in translation.rows.values():
+        for piece in row.pieces:
+            rows.setdefault(piece, []).append(row)
+    pieces = [piece for piece in program.pieces if piece in rows]
+    if not pieces:
+        st.info("This pack has no piece to translate.")
+    translations = languages.Translations(program, str(translation.locale))
+    for at, piece in [*enumerate(pieces)][_page(len(pieces), _PIECES_PER_PAGE)]:
+        with translations.in_use():
+            face = printing.draw(program, piece)
+        left, right = st.container(border=True).columns([2, 3] if is_wide(face) else [1, 4])
+        with left:
+            show_face(face, piece.title)
+        with right:
+            for row in rows[piece]:
+                _row(translation, row, str(at))
+
+
+def _row(translation: Translation, row: Row, place: str) -> None:
+    entry = row.entry
+    key = f"translation-{translation.locale}-{place}-{hash(entry.message)}"
+    _shown(translation)[key] = entry.message, entry.forms
+    source = entry.message.plural or entry.message.text
+    left, right = st.columns([2, 3], vertical_alignment="top")
+    left.markdown(f"{plain(source)} {_BADGES[row.state]}")
+    if row.state == "stale":
+        left.caption(plain(f"Translated from: {entry.was or 'another wording'}"))
+        left.button("It is still right", key=f"{key}-keep", disabled=translation.read_only)
+    elif row.state == "faulty":
+        left.caption(plain(f"It {entry.problem or 'lacks a plural form'}."))
+    box = partial(right.text_input, disabled=translation.read_only, label_visibility="collapsed")
+    for at, label in enumerate(_form_labels(translation, entry.forms)):
+        st.session_state[f"{key}-{at}"] = entry.forms[at]
+        box(plain(f"{source} {label}"), key=f"{key}-{at}", placeholder=label)
+
+
+def _form_labels(translation: Translation, forms: Sequence[str]) -> list[str]:
+    if len(forms) == 1:
+        return [""]
+    examples = translation.catalogue.examples()
+    return [f"For n = {', '.join(map(str, numbers))}" for numbers in examples]

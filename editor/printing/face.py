@@ -47,6 +47,8 @@ class Effect(NamedTuple):
     signs: Signs = ()
     #: The effect word or event, by which a key picks one example of each.
     word: str = ""
+    #: Its signs are part of the cost, and are drawn there.
+    in_cost: bool = False
 
 
 class Link(NamedTuple):
@@ -74,7 +76,7 @@ class Face:
     chains_to: tuple[Link, ...] = ()
     #: One copy for each number, used from that many players on.
     players: tuple[int, ...] = ()
-    #: How many copies there are of a piece without player marks.
+    #: How many copies there are, for each of its player marks if it has any.
     count: int = 1
     #: What stands for a part: a die's face, or the symbol that leads to a track.
     emblem: Signs = ()
@@ -125,7 +127,8 @@ class Face:
 
     def copies(self) -> list["Face"]:
         """The face once for each copy in the box, each with its own player mark."""
-        return [replace(self, players=(least,)) for least in self.players] or [self] * self.count
+        marked = [replace(self, players=(least,)) for least in self.players] or [self]
+        return [copy for copy in marked for _ in range(self.count)]
 
     def diagnostics(self, warnings: Iterable[str]) -> list[Diagnostic]:
         """The faults met in reading the piece, and then the warnings from drawing it."""

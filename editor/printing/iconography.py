@@ -2,20 +2,20 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 from wondersmith.dsl.errors import Diagnostic, Place, WondersmithError, did_you_mean
 from wondersmith.dsl.program.bags import Bag, Units
-from wondersmith.dsl.program.behaviour import Parameter, Printed
+from wondersmith.dsl.program.behaviour import Parameter, Printed, Signature
 from wondersmith.dsl.program.code import Ask, Const, Expr, Local, Op, Per, Read, walk
 from wondersmith.dsl.program.pieces import Declared, Pack, Piece, in_order
 from wondersmith.dsl.program.plain import group_of, group_of_choice
 from wondersmith.dsl.program.program import Program
 from wondersmith.dsl.program.types import NUMBER, Type
 from wondersmith.dsl.text import english, nouns, wording
-from wondersmith.dsl.text.messages import say, say_name
+from wondersmith.dsl.text.messages import say_name
 from wondersmith.editor.printing import icon_files
 from wondersmith.editor.printing.artwork import art, find_icon, icons
 from wondersmith.editor.printing.face import FINE_PRINT, Sign, Signs
@@ -55,52 +55,68 @@ class IconChooser:
         inner = [self.effect(child) for child in printed.children]
         if not all(inner):
             return ()
-        if printed.form == "use":
-            signs = self._use(printed)
+        if printed.form == "use" and printed.subject:
+            signs = self._call(printed.subject, printed.arguments)
         elif printed.form in ("on", "before"):
             event = self._event(printed)
             signs = event and (*event, _THEN, *_joined(inner))
         elif printed.form in ("choose", "may_choose"):
             signs = _joined((_joined(map(self.effect, o)) for o in wording.options(printed)), _OR)
         elif printed.form in ("if", "else"):
-            signs = (Sign(text=say("if") if printed.form == "if" else say("else")), *_joined(inner))
+            signs = (*((_OR,) if printed.form == "else" else ()), *_joined(inner))
         elif printed.form == "amend" and printed.subject:
             signs = self.named(printed.subject, printed.subject.shows)
         else:
             signs = ()
         if signs and printed.once:
             signs = (*signs, Sign("once", small=True))
-        if signs and _has_fine_print(printed):
-            signs = (*signs, *self._condition(printed))
-        return signs
+        if not (signs and _has_fine_print(printed)):
+            return signs
+        condition = self._condition(printed)
+        if condition and condition[0].icon == "age":
+            return (*(sign._replace(small=True) for sign in condition), *signs)
+        return (*signs, Sign(text=":"), *condition) if condition else (*signs, FINE_PRINT)
 
     def _condition(self, printed: Printed) -> Signs:
-        """The icons of a condition that is one rule with a `shows`; or else an asterisk."""
-        asked = printed.condition
-        if printed.form != "use" or not isinstance(asked, Ask) or not asked.rule.shows:
-            return (FINE_PRINT,)
-        names = (f"{{{each.name}}}" for each in asked.rule.parameters)
-        values = dict(zip(names, asked.arguments, strict=True))
-        shown = [
-            self.value(values[item]) if item in values else self.named(asked.rule, item)
-            for item in _items(asked.rule.shows)
-        ]
-        # Icons that leave out the player stand for the owner, so they must not hide another.
-        players = (value for value in asked.arguments if value.type.name == "player")
-        about_owner = all(isinstance(each, Local) and each.name == "me" for each in players)
-        return (Sign(text=":"), *_joined(shown)) if about_owner and all(shown) else (FINE_PRINT,)
+        """The icons of a condition that is an Age, or one rule with a `shows`."""
+        if printed.form not in ("use", "if"):
+            return ()
+        match printed.condition:
+            case Op(name="==", arguments=(Read(variable=variable), Const(value=int(age)))):
+                return (Sign("age", str(age)),) if variable.name == "age" else ()
+            case Ask(rule=rule, arguments=values) if rule.shows:
+                # Icons that name no player stand for the owner, so they must not hide another.
+                players = (value for value in values if value.type.name == "player")
+                if all(isinstance(each, Local) and each.name == "me" for each in players):
+                    names = (parameter.name for parameter in rule.parameters)
+                    return self._call(rule, dict(zip(names, values, strict=True)), unlisted=False)
+        return ()
 
-    def _use(self, printed: Printed) -> Signs:
-        word = printed.subject
-        if word is None or not word.shows:
+    def price(self, printed: Printed) -> Signs:
+        """What a `price` line adds to the cost, if it is a plain amount or one for an Age."""
+        [amount] = printed.arguments.values()
+        when = self._condition(printed)
+        if printed.condition and [sign.icon for sign in when] != ["age"]:
+            return ()
+        match amount:
+            case Const(value=Bag() as bag):
+                return (*(sign._replace(small=True) for sign in when), *self.cost(bag))
+            case Op(name="bag_times", arguments=(Const(value=Bag() as bag), Read() as times)):
+                by_age = times.variable.name == "age" and self.cost(bag) == (Sign("coin", "1"),)
+                return (Sign("coin", "A"),) if by_age and not when else ()
+        return ()
+
+    def _call(self, word: Signature, arguments: Mapping[str, Expr], unlisted: bool = True) -> Signs:
+        """A word with its values. With `unlisted`, they follow a `shows` that places none."""
+        if not word.shows:
             return ()
         parameters = {f"{{{each.name}}}": each for each in word.parameters}
         signs: list[Sign] = []
         # The place of the latest icon that `shows` names, which a number or colour may go on.
         host = -1
-        for item in _template(word.name, word.shows, word.parameters):
+        for item in _template(word.name, word.shows, word.parameters if unlisted else ()):
             if parameter := parameters.get(item):
-                value = printed.arguments[parameter.name]
+                value = arguments[parameter.name]
                 own = _icon(parameter.unit) if parameter is not word.parameters[0] else ()
                 takes = host >= 0 and not own
                 merged = self._merged(signs[host], value, parameter.amount) if takes else ()
@@ -129,6 +145,8 @@ class IconChooser:
         if value.type is NUMBER:
             return self._amount(unit[0] if unit else Sign(), value, False)
         shown = self.value(value)
+        if not shown and value.type.name == "bag":
+            return (Sign(text="?"),)
         return shown if [sign.icon for sign in shown] != ["me"] else ()
 
     def _amount(self, icon: Sign, value: Expr, repeats: bool) -> Signs:
@@ -175,6 +193,8 @@ class IconChooser:
             before = event[:-1] if tinted else tuple(sign._replace(small=True) for sign in event)
             event = (*before, *_joined(((icon._replace(colour=c),) for c in colours), _OR))
         by = printed.arguments.get("by")
+        if any(sign.icon == "power" for sign in event):
+            return event
         return event and (*(self._places([by]) if by else (Sign("when", small=True),)), *event)
 
     def value(self, value: Expr) -> Signs:
@@ -187,6 +207,9 @@ class IconChooser:
                 return self.bag(bag)
             case Const(value=(Piece(), *_) as pieces):
                 return self.words(pieces)
+            case Op(name="bag_times", arguments=(Const(value=Bag() as bag), times)):
+                counted = self._counted(times) if _is_plain_count(times) else self.value(times)
+                return counted and (*self.bag(bag), _PER, *counted)
             case Ask(rule=rule):
                 return self.named(rule, rule.shows) or _icon(rule.name)
             case Read(variable=variable):
@@ -350,10 +373,14 @@ def _colour(piece: Piece, sign: Sign) -> str:
     return colour.name if isinstance(colour, Piece) else in_name
 
 
+def _is_plain_count(value: Expr) -> TypeGuard[Per]:
+    return isinstance(value, Per) and isinstance(value.each, Const) and value.each.value == 1
+
+
 def _has_fine_print(printed: Printed) -> bool:
     if printed.form in ("on", "before") and set(printed.arguments) - {"by"}:
         return True
-    return bool(printed.condition and printed.form != "if" and not _colours_in(printed))
+    return bool(printed.condition and not _colours_in(printed))
 
 
 def _colours_in(trigger: Printed) -> list[str]:

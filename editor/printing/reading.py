@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache, partial
+from itertools import chain
 from typing import Any
 
 from wondersmith.dsl.errors import Diagnostic, WondersmithError
@@ -28,6 +29,7 @@ _LAYOUTS: dict[str, Layout] = {
 }
 # Fields that are for the designer or for setting up, and that a player never needs.
 _UNPRINTED = {"aliases", "always_in", "draw", "note", "provisional"}
+_PRICE_WORDS = ("price", "price_cut", "costs_nothing")
 _MOST_COPIES = 100
 
 
@@ -104,7 +106,7 @@ def _read(program: Program, icons: IconChooser, piece: Piece) -> Face:
     effects = tuple(_effects(icons, piece, house_rules))
     picture, picture_faults = _picture(program, piece, fields.take("text", "picture"))
     cost = fields.take("bag", "cost")
-    marks = _cost_marks(piece, house_rules) if carded or piece.parent else ()
+    marks = _cost_marks(piece, effects, house_rules) if carded or piece.parent else ()
     text = say_text(fields.take("text", "text") or "")
     if text and not all(effect.signs for effect in effects):
         # Where icons are lacking the designer's words stand in, and they cover every line.
@@ -151,15 +153,28 @@ def _effects(icons: IconChooser, piece: Piece, house_rules: list[Printed]) -> It
     for line, sentence, fault in wording.lines(piece.effects.printed, piece):
         # Icons cannot make up for missing words, unless they were chosen for this very word.
         signs = icons.effect(line) if line.form == "use" or not fault else ()
-        if sentence or signs:
-            yield Effect(sentence, signs, getattr(line.subject, "name", ""))
+        word = getattr(line.subject, "name", "")
+        if word == "price" and _reprices(line) and (cost := icons.price(line)):
+            yield Effect(sentence, cost, word, in_cost=True)
+        elif sentence or signs:
+            yield Effect(sentence, signs, word)
     yield from (Effect(each.text) for each in wording.lines(house_rules, piece) if each.text)
 
 
-def _cost_marks(piece: Piece, house_rules: list[Printed]) -> Signs:
+def _reprices(line: Printed) -> bool:
+    """Whether a line, or one under it, changes what its own piece costs."""
+    word = line.subject if line.form == "use" else None
+    own = word is not None and word.pack.built_in and word.name in _PRICE_WORDS
+    return own or any(map(_reprices, line.children))
+
+
+def _cost_marks(piece: Piece, effects: tuple[Effect, ...], house_rules: list[Printed]) -> Signs:
     """What follows a cost that is not the whole price."""
     repriced = any(rule.subject and rule.subject.name.endswith("cost") for rule in house_rules)
-    return (Sign("lock"),) * bool(piece.get("needs")) + (FINE_PRINT,) * repriced
+    prices = [effect.signs for effect in effects if effect.in_cost]
+    repriced |= sum(map(_reprices, piece.effects.printed)) > len(prices)
+    lock = (Sign("lock"),) * bool(piece.get("needs"))
+    return (*chain(*prices), *lock, *(FINE_PRINT,) * repriced)
 
 
 def _links(pieces: list[Piece] | tuple[Piece, ...]) -> tuple[Link, ...]:

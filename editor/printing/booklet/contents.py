@@ -92,6 +92,7 @@ def _facts(face: Face) -> str:
         chain and say("Free with {cards}.", cards=chain),
         *(f"{note}." for note in face.notes),
         face.any_order and say("The stages may be built in any order."),
+        face.count > 1 and say("Copies: {n}.", n=face.count),
         marks and say("Players: {marks}.", marks=marks),
         (caveat := decoration.caveat(face)) and f"{caveat}.",
     ]

@@ -138,6 +138,11 @@ class Figures:
                     waiting.append(node.procedure)
         return names
 
+    def offers(self, event: str) -> bool:
+        """Whether any piece or house rule answers one of the base game's events."""
+        triggers = (t for effects in self.program.all_effects() for t in effects.triggers)
+        return any(each.event.name == event and each.event.pack.built_in for each in triggers)
+
     @property
     def has_debt(self) -> bool:
         return "debt" in self.changed or any(self.answers(lambda game: game.ask("debt_allowed")))

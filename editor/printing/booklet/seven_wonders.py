@@ -99,6 +99,7 @@ def _setup(figures: Figures) -> Iterator[Block]:
             " number of seats at the table."
         )
     )
+    yield from tokens.starting(figures)
     yield from _deck_table(figures)
     for deck in _decks(figures):
         yield line(_draft(deck), name(deck), _card(deck))
@@ -163,6 +164,12 @@ def _draws(figures: Figures) -> Iterator[str]:
 
 
 def _draft(deck: Piece) -> str:
+    if deck.get("no_draft"):
+        return say(
+            "Shuffle this deck, without any card marked for more players, and deal each player {n}"
+            " card(s). Hold them in secret.",
+            n=deck["draft"],
+        )
     return say(
         "Shuffle this deck, without any card marked for more players, and deal each player {n}"
         " card(s). Everybody keeps one and passes the rest to the right, until all are kept."
@@ -183,6 +190,12 @@ def _age_start(figures: Figures) -> Iterator[Block]:
             n=deck["play"],
         )
         yield line(when, name(deck), _card(deck))
+        if deck.get("must_play"):
+            must = say(
+                "You must play one if you can: pay its cost, and lay it face up in your city."
+            )
+            yield line(must, marker="•")
+            continue
         yield line(say("Recruit it: pay its cost, and lay it face up in your city."), marker="•")
         yield line(say("Or build your next wonder stage with it, at the stage's cost."), marker="•")
         yield line(figures.describe(_or_discard), marker="•")
@@ -215,6 +228,15 @@ def _turn(figures: Figures) -> Iterator[Block]:
     )
     yield line(say("Or build your next wonder stage with it, at the stage's cost."), marker="•")
     yield line(figures.describe(_or_discard), marker="•")
+    if figures.offers("use_action"):
+        action = say("Or discard it, for no coins, to take an action that you have been granted.")
+        yield line(action, marker="•")
+    if figures.offers("use_power"):
+        powers = say(
+            "You may use your powers before you choose your card. Each works once per turn, unless"
+            " it has a limit of its own."
+        )
+        yield line(powers, signs=(Sign("power"),))
     yield line(
         say(
             "A cost is paid from what your city produces, which is never used up. What you lack you"

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from wondersmith.dsl.program.pieces import Piece
 from wondersmith.dsl.program.program import Program
+from wondersmith.dsl.text import wording
 from wondersmith.dsl.text.messages import say, say_text
 from wondersmith.editor.printing.booklet.document import Line, line
 from wondersmith.editor.printing.booklet.figures import Figures, name, signed
@@ -69,7 +70,8 @@ def _needs(figures: Figures) -> Iterator[tuple[str, Signs, str, int]]:
         for fleet in figures.words("fleet"):
             yield "Fleet", signs(figures.program, fleet), fleet["colour"].name, seats
     for token in _own(figures):
-        yield token.name, signs(figures.program, token), token.name, _OWN_PER_SEAT * seats
+        count = token.get("copies") or (_OWN_PER_SEAT + (token.get("start_with") or 0)) * seats
+        yield token.name, signs(figures.program, token), token.name, count
 
 
 def rules(figures: Figures) -> Iterator[Line]:
@@ -94,12 +96,31 @@ def rules(figures: Figures) -> Iterator[Line]:
         )
         yield line(peace, say("Diplomacy"), (Sign("diplomacy"),))
     for token in _own(figures):
-        own = say_text(token["text"]) or say("Keep these in your city. Cards give and use them.")
-        yield line(own, name(token), signs(figures.program, token))
+        sentences = [say("Keep these in your city.")]
+        if effects := _effects(token):
+            sentences.append(say("For each one: {effects}", effects=effects))
+        if token.get("copies"):
+            sentences.append(say("There are only {n}.", n=token["copies"]))
+        words = say_text(token["text"]) or " ".join(sentences)
+        yield line(words, name(token), signs(figures.program, token))
+
+
+def _effects(token: Piece) -> str:
+    return " ".join(wording.sentences(token))
+
+
+def starting(figures: Figures) -> Iterator[Line]:
+    for token in _own(figures):
+        if count := token.get("start_with"):
+            words = say("Each player starts with {n} of these.", n=count)
+            yield line(words, name(token), signs(figures.program, token))
 
 
 def scoring(figures: Figures, row: Piece) -> Iterator[str]:
-    yield from ()
+    for token in _own(figures):
+        scores = any(each.rule.name == "worth" for each in token.effects.amendments)
+        if scores and token.get("row") is row:
+            yield say("Add the points of your tokens of the kind “{token}”.", token=name(token))
 
 
 def reminders(figures: Figures) -> Iterator[Line]:
@@ -108,3 +129,6 @@ def reminders(figures: Figures) -> Iterator[Line]:
         yield line(say("Lose 1 point for each debt token."), signs=(Sign("debt"),))
     if figures.has_diplomacy:
         yield line(say("Give one back to sit out an Age's conflicts."), signs=(Sign("diplomacy"),))
+    for token in _own(figures):
+        if words := say_text(token["text"]) or _effects(token):
+            yield line(words, name(token), signs(figures.program, token))

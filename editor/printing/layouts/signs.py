@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from wondersmith.editor.printing import text_layout
 from wondersmith.editor.printing.artwork import art
 from wondersmith.editor.printing.canvas import Box, Canvas
-from wondersmith.editor.printing.face import Effect, Sign, Signs
+from wondersmith.editor.printing.face import Effect, Sign, Signs, roman
 from wondersmith.editor.printing.palette import INK
 from wondersmith.editor.printing.text_layout import Paragraph
 
@@ -41,6 +41,7 @@ def draw_sign(canvas: Canvas, sign: Sign, x: float, y: float, size: float, ink: 
         canvas.mark(colour.mark, *corner, size * 0.19, colour.text)
     if slot := icon.slot:
         text = sign.text or slot.blank
+        text = roman(int(text)) if sign.icon == "age" and text.isdecimal() else text
         room = min(1, 0.95 / max(text_layout.width(text, "Bold", 1), 0.1))
         spot = x + (slot.x - 50) * size / 100, y + (slot.y - 50) * size / 100
         canvas.text(text, *spot, slot.size * size / 100 * room, slot.fill, "Bold")
@@ -125,7 +126,7 @@ def draw_effects(
     repeated: bool = False,
 ) -> None:
     """Effects in icons, with the sentence of any that has none."""
-    groups = [effect.signs for effect in effects if effect.signs]
+    groups = [effect.signs for effect in effects if effect.signs and not effect.in_cost]
     words = " ".join(effect.sentence for effect in effects if not effect.signs).strip()
     if groups and words:
         share = min(0.5, _row_length(groups) * largest * 0.8 / box.width)

@@ -2,6 +2,7 @@
 
 import gettext
 import io
+import re
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -21,6 +22,8 @@ MOST_BYTES = 5_000_000
 #: The folder whose catalogues hold the labels of layouts and booklets.
 LABELS = Path(__file__).parent
 _WAS = "Was: "
+# Babel cuts a text's first and last letter without looking whether they are quotes.
+_LINE = re.compile(r'|#.*|(msg(ctxt|id|id_plural|str(\[\d+\])?)\s*)?".*"')
 #: A catalogue knows a message by its context and its text, whatever its plural.
 Key = tuple[str, str]
 
@@ -169,6 +172,13 @@ def _blank(locale: Locale | None) -> Catalog:
 
 def _read(path: Path) -> Catalog:
     text = read_text(path, MOST_BYTES)
+    for number, line in enumerate(text.split("\n"), 1):
+        if not _LINE.fullmatch(line.strip()):
+            message = (
+                'A line of a catalogue reads like msgstr "Your words", with both straight quotes.'
+                " Mend this one, or save the file again from Poedit."
+            )
+            raise fault("catalogue", message, Place(str(path), number))
     try:
         return pofile.read_po(io.StringIO(text), abort_invalid=True)
     except (pofile.PoFileError, ValueError, LookupError) as error:

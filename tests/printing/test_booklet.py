@@ -48,6 +48,15 @@ def extra(booklet, name):
     return [face for face in booklet.extras if face.name == name]
 
 
+def test_tokens_that_no_piece_gives_are_neither_told_nor_printed():
+    booklet = booklet_of(wondersmith.load(EXAMPLES / "hard-times"))
+    assert told(booklet, "Tokens") == "Grain. Keep these in your city. For each one: 1 point."
+    assert [face.name for face in booklet.extras if face.layout == "token"] == ["grain"]
+    assert "Grain. Each player starts with 1 of these." in told(booklet, "Setup", new=True)
+    assert "You must play one if you can" in told(booklet, "Start of an Age", new=True)
+    assert "You may use your powers" in told(booklet, "Each turn", new=True)
+
+
 @pytest.fixture(scope="module")
 def streets():
     return wondersmith.load(EXAMPLES / "back-streets")
@@ -59,6 +68,7 @@ def test_a_new_colour_changes_the_deal_the_turns_and_the_scoring(streets):
     assert told(booklet, "Each turn", new=True) == "An Age has 7 turns."
     assert "Each player takes 3 coins." in told(booklet, "Setup", new=False)
     assert "Lose 1 point for each debt token." in told(booklet, "Scoring", new=True)
+    assert "has the value of that Age's conflicts" in told(booklet, "Tokens")
     assert "Debt." in told(booklet, "Tokens") and "Diplomacy." in told(booklet, "Tokens")
     assert table(booklet, "Setup")["Age II: add from “Black”"] == [3, 4, 5, 6, 7]
     assert table(booklet, "Setup")["Age III: add from “Guild draw”"] == [5, 6, 7, 8, 9]

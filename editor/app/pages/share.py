@@ -154,10 +154,11 @@ def _changed(program: Program, pieces: list[Piece] | None) -> list[Piece] | None
 def _send(program: Program) -> None:
     pack = program.targets[-1]
     st.write("The zip opens in Wondersmith; the web page, on any phone.")
+    language = share_translate.language_box(program, "The web page is in", "page-language")
     downloads.offer(
         {
             "Zip": partial(_data, program, archives.SUFFIX),
-            "Web page": partial(_drawn, program, "html", printing.Options(), None),
+            "Web page": partial(_drawn, program, "html", printing.Options(language=language), None),
         }
     )
     details = ("author", "version", "licence", "credits")

@@ -8,6 +8,7 @@ from wondersmith.editor import printing
 from wondersmith.editor.app import downloads, session
 from wondersmith.editor.app.display import plain, show_problems
 from wondersmith.editor.app.guard import guarded
+from wondersmith.editor.app.pages import share_translate
 from wondersmith.editor.printing import icon_files
 from wondersmith.editor.workspace import booklet, pictures
 from wondersmith.editor.workspace.project import Project
@@ -34,15 +35,16 @@ def show() -> None:
         with left, guarded():
             _icons(project, program)
     with st.container() if project.store.read_only else right, guarded():
-        page = printing.export_booklet(program, "html")
+        options = printing.Options(language=share_translate.language_box(program))
+        page = printing.export_booklet(program, "html", options)
         show_problems(page.warnings)
         label = "Download the booklet"
-        downloads.offer({label: lambda: _pdf(program, page)}, primary=label)
+        downloads.offer({label: lambda: _pdf(program, options, page)}, primary=label)
         st.iframe(page.download().data.decode(), height=760, alt="The rules booklet")
 
 
-def _pdf(program: Program, page: printing.Export) -> downloads.File:
-    made = printing.export_booklet(program, "pdf")
+def _pdf(program: Program, options: printing.Options, page: printing.Export) -> downloads.File:
+    made = printing.export_booklet(program, "pdf", options)
     name, data, _ = made.download()
     return downloads.File(name, data, [each for each in made.warnings if each not in page.warnings])
 

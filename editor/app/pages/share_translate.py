@@ -18,7 +18,6 @@ from wondersmith.editor.printing import languages
 from wondersmith.editor.translation.updating import Row, Translation
 
 _PIECES_PER_PAGE, _OTHERS_PER_PAGE = 6, 25
-_MOST_GAPS = 5
 _BADGES = {
     "translated": "",
     "stale": ":orange-badge[Stale]",
@@ -29,33 +28,22 @@ _BADGES = {
 _Shown = dict[str, tuple[Message, tuple[str, ...]]]
 
 
-def language_box(program: Program) -> str:
+def language_box(program: Program, label: str = "Language", key: str = "print-language") -> str:
     """The code of the language to print in; "" for the text as it is written."""
-    names = languages.names()
-    codes = [code for code in languages.available(program) if code in names]
-    labels = {"": "As written"} | {code: names[code] for code in codes}
-    key = session.kept("print-language")
-    return st.selectbox("Language", labels, format_func=labels.__getitem__, key=key, width=200)
+    codes = ["", *languages.available(program)]
+    return st.selectbox(label, codes, format_func=_name, key=session.kept(key), width=200)
 
 
-def warn_of_gaps(program: Program, code: str, pieces: list[Piece]) -> None:
-    """A download is made only when it is clicked, which is too late to warn."""
-    rows = Translation(program, code).rows.values()
-    chosen = set(pieces)
-    printed = (row for row in rows if chosen & set(row.pieces) or not row.pieces)
-    gaps = [f"“{row.entry.message.text}”" for row in printed if row.state != "translated"]
-    if gaps:
-        more = [f"{len(gaps) - _MOST_GAPS} more"] * (len(gaps) > _MOST_GAPS)
-        message = f"Not translated yet: {listing([*gaps[:_MOST_GAPS], *more])}. See Translate."
-        st.warning(plain(message), icon=":material/warning:")
+def _name(code: str) -> str:
+    return languages.names().get(code, code) or "As written"
 
 
 def show() -> None:
-    program, names = session.program(), languages.names()
-    codes = dict.fromkeys([*(c for c in languages.available(program) if c in names), *names])
+    program = session.program()
+    codes = dict.fromkeys([*languages.available(program), *languages.names()])
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         key = session.kept("translate-language")
-        code = st.selectbox("Language", codes, format_func=names.__getitem__, key=key, width=260)
+        code = st.selectbox("Language", codes, format_func=_name, key=key, width=260)
         part = st.segmented_control(
             "Part",
             ["Pieces", "Booklet and labels"],

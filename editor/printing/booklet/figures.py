@@ -6,8 +6,9 @@ from typing import Any, TypeVar
 
 from wondersmith.dsl.engine.game import Game
 from wondersmith.dsl.program import code
+from wondersmith.dsl.program.bags import Bag
 from wondersmith.dsl.program.behaviour import Rule
-from wondersmith.dsl.program.pieces import Piece
+from wondersmith.dsl.program.pieces import Pack, Piece
 from wondersmith.dsl.program.program import Program
 from wondersmith.dsl.program.types import NUMBER
 from wondersmith.dsl.text.messages import say, say_list, say_name
@@ -18,7 +19,11 @@ _MOST_AGES = 12
 
 
 def is_seven_wonders(program: Program) -> bool:
-    return any(pack.built_in and pack.name == "base" for pack in program.packs)
+    return any(map(_is_base, program.packs))
+
+
+def _is_base(pack: Pack) -> bool:
+    return pack.built_in and pack.name == "base"
 
 
 class EmptyTable:
@@ -124,19 +129,42 @@ class Figures:
         return next(changed, None)
 
     @cached_property
-    def changed(self) -> set[str]:
-        """The variables that some piece or house rule can change, by way of any procedure."""
-        waiting = [t.reaction for effects in self.program.all_effects() for t in effects.triggers]
-        waiting += [effects.one_off for effects in self.program.all_effects() if effects.one_off]
-        seen, names = set(waiting), set()
+    def _code(self) -> list[code.Code]:
+        """All that a piece or a house rule can set off, by way of any procedure.
+
+        The base game's own standing triggers only follow up on those, so they do not count.
+        """
+        usual = {t.reaction for t in self.program.standing.triggers if _is_base(t.reaction.pack)}
+        effects = list(self.program.all_effects())
+        waiting = [t.reaction for each in effects for t in each.triggers if t.reaction not in usual]
+        waiting += [each.one_off for each in effects if each.one_off]
+        seen, nodes = set(waiting), []
         while waiting:
             for node in code.walk(waiting.pop().body):
-                if isinstance(node, code.Store):
-                    names.add(node.target.variable.name)
-                elif isinstance(node, code.Run) and node.procedure not in seen:
+                nodes.append(node)
+                if isinstance(node, code.Run) and node.procedure not in seen:
                     seen.add(node.procedure)
                     waiting.append(node.procedure)
-        return names
+        return nodes
+
+    def _may_raise(self, variable: str) -> bool:
+        stores = (node for node in self._code if isinstance(node, code.Store))
+        return any(s.target.variable.name == variable and not _subtracts(s) for s in stores)
+
+    def _may_run(self, procedure: str) -> bool:
+        return any(isinstance(n, code.Run) and n.procedure.name == procedure for n in self._code)
+
+    @property
+    def gives_conflict_tokens(self) -> bool:
+        """Whether a piece hands out victory or defeat tokens whose value it does not print."""
+        lines = [line for effects in self.program.all_effects() for line in effects.printed]
+        for line in lines:
+            lines += line.children
+        takes = (each for each in lines if getattr(each.subject, "name", "") == "take")
+        nodes = code.walk([value for each in takes for value in each.arguments.values()])
+        values = (node.value for node in nodes if isinstance(node, code.Const))
+        bags = (value for value in values if isinstance(value, Bag))
+        return any(token.name in ("victory", "defeat") for bag in bags for token, _ in bag.fixed)
 
     def offers(self, event: str) -> bool:
         """Whether any piece or house rule answers one of the base game's events."""
@@ -145,11 +173,21 @@ class Figures:
 
     @property
     def has_debt(self) -> bool:
-        return "debt" in self.changed or any(self.answers(lambda game: game.ask("debt_allowed")))
+        # A power can take the coins that a player has set aside for a card, who then owes them.
+        forced = self.offers("use_power") and self._may_run("lose")
+        allowed = any(self.answers(lambda game: game.ask("debt_allowed")))
+        return allowed or forced or self._may_raise("debt")
 
     @property
     def has_diplomacy(self) -> bool:
-        return "diplomacy" in self.changed
+        return self._may_raise("diplomacy")
+
+
+def _subtracts(store: code.Store) -> bool:
+    match store.value:
+        case code.Op(name="-", arguments=(code.Read(variable=variable), _)):
+            return variable is store.target.variable
+    return False
 
 
 def counts_in_words(counts: Sequence[int]) -> str:

@@ -75,6 +75,12 @@ def _needs(figures: Figures) -> Iterator[tuple[str, Signs, str, int]]:
 
 
 def rules(figures: Figures) -> Iterator[Line]:
+    if figures.gives_conflict_tokens:
+        worth = say(
+            "A victory or defeat token that a card gives has the value of that Age's conflicts,"
+            " unless the card prints another."
+        )
+        yield line(worth, signs=(Sign("victory"),))
     if figures.has_debt:
         worth = say("Each scores −1 point, and cannot be paid off.")
         choice = figures.describe(
@@ -98,7 +104,7 @@ def rules(figures: Figures) -> Iterator[Line]:
     for token in _own(figures):
         sentences = [say("Keep these in your city.")]
         if effects := _effects(token):
-            sentences.append(say("For each one: {effects}", effects=effects))
+            sentences.append(effects)
         if token.get("copies"):
             sentences.append(say("There are only {n}.", n=token["copies"]))
         words = say_text(token["text"]) or " ".join(sentences)
@@ -106,7 +112,8 @@ def rules(figures: Figures) -> Iterator[Line]:
 
 
 def _effects(token: Piece) -> str:
-    return " ".join(wording.sentences(token))
+    effects = " ".join(wording.sentences(token))
+    return effects and say("For each one: {effects}", effects=effects)
 
 
 def starting(figures: Figures) -> Iterator[Line]:

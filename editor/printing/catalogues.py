@@ -15,13 +15,14 @@ from babel.messages import Message as PoMessage
 
 from wondersmith.dsl.errors import Place, fault
 from wondersmith.dsl.storage.archives import TRANSLATIONS
-from wondersmith.dsl.storage.files import read_text, write_atomically
+from wondersmith.dsl.storage.files import decode, read_bytes, write_atomically
 from wondersmith.dsl.text.messages import PLACEHOLDER, Message
 
 MOST_BYTES = 5_000_000
 #: The folder whose catalogues hold the labels of layouts and booklets.
 LABELS = Path(__file__).parent
 _WAS = "Was: "
+_CODE_PAGE = re.compile(rb'^"Content-Type:.*charset=((?:cp|windows|iso|koi)[\w-]+)', re.I | re.M)
 # Babel cuts a text's first and last letter without looking whether they are quotes.
 _LINE = re.compile(r'|#.*|(msg(ctxt|id|id_plural|str(\[\d+\])?)\s*)?".*"')
 #: A catalogue knows a message by its context and its text, whatever its plural.
@@ -171,7 +172,9 @@ def _blank(locale: Locale | None) -> Catalog:
 
 
 def _read(path: Path) -> Catalog:
-    text = read_text(path, MOST_BYTES)
+    data = read_bytes(path, MOST_BYTES)
+    declared = _CODE_PAGE.search(data)
+    text = decode(data, str(path), declared[1].decode() if declared else "")
     for number, line in enumerate(text.split("\n"), 1):
         if not _LINE.fullmatch(line.strip()):
             message = (

@@ -30,12 +30,11 @@ def test_typed_translations_reach_the_file_the_face_and_the_download(open_editor
     tab.go("Share")
     tab.click("Translate")
     tab.sees("3 missing")
-    expect(tab.box("Take {n} coins. For n = 2, 3, 4, 22")).to_have_value("Weź {n} monety.")
+    expect(tab.box("Take n coins n = 2, 3, 4, 22")).to_have_value("Weź {n} monety.")
 
-    tab.type("Deep and cold.", "Głęboka i zimna.", FAST, finish=False)
+    tab.type("Deep and cold", "Głęboka i zimna.", FAST, finish=False)
     tab.type("Cistern", "Cysterna", FAST)
     tab.sees("1 missing")
-    tab.page.screenshot(path="/tmp/fc/s1.png")
     po.write_text(po.read_text("utf-8").replace("Cysterna", "Zbiornik"), "utf-8")
     tab.type("Conduit", "Kanał", FAST)
     expect(tab.box("Cistern")).to_have_value("Zbiornik")
@@ -46,7 +45,6 @@ def test_typed_translations_reach_the_file_the_face_and_the_download(open_editor
     tab.reload()
     tab.click("Translate")
     tab.sees("Translated from: Deep and cold.")
-    tab.page.screenshot(path="/tmp/fc/s2.png")
     tab.click("It is still right")
     assert 'msgid "Deep and cold!"\nmsgstr "Głęboka i zimna."' in po.read_text("utf-8")
 
@@ -56,4 +54,3 @@ def test_typed_translations_reach_the_file_the_face_and_the_download(open_editor
         tab.click("Web page")
     page = Path(started.value.path()).read_text("utf-8")
     assert "Zbiornik" in page and "Weź 4 monety." in page
-    tab.page.screenshot(path="/tmp/fc/s3.png")

@@ -1,8 +1,8 @@
 """A view of the Share page: a pack's messages and their translations, beside the faces."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
-from functools import partial
 
 import streamlit as st
 
@@ -125,14 +125,23 @@ def _row(translation: Translation, row: Row, place: str) -> None:
         left.button("It is still right", key=f"{key}-keep", disabled=translation.read_only)
     elif row.state == "faulty":
         left.caption(plain(f"It {entry.problem or 'lacks a plural form'}."))
-    box = partial(right.text_input, disabled=translation.read_only, label_visibility="collapsed")
-    for at, label in enumerate(_form_labels(translation, entry.forms)):
+    # A label is Markdown, and a screen reader would spell out the backslashes of an escaped one.
+    words = " ".join(re.findall(r"[^\W_]+", source))
+    for at, numbers in enumerate(_form_labels(translation, entry.forms)):
         st.session_state[f"{key}-{at}"] = entry.forms[at]
-        box(plain(f"{source} {label}"), key=f"{key}-{at}", placeholder=label)
+        with right.container(horizontal=True, vertical_alignment="center"):
+            st.text_input(
+                f"{words} {numbers}".strip(),
+                key=f"{key}-{at}",
+                disabled=translation.read_only,
+                label_visibility="collapsed",
+            )
+            if numbers:
+                st.caption(numbers, width=130)
 
 
 def _form_labels(translation: Translation, forms: Sequence[str]) -> list[str]:
     if len(forms) == 1:
         return [""]
     examples = translation.catalogue.examples()
-    return [f"For n = {', '.join(map(str, numbers))}" for numbers in examples]
+    return [f"n = {', '.join(map(str, numbers))}" for numbers in examples]

@@ -59,9 +59,9 @@ bench: $(READY)
 
 # The strong bot's shipped weights. Each pack's add to those of the packs it uses: base goes first.
 WEIGHTS := editor/bots/shipped/weights
-LESSONS := base:100000 base:400000 base-2e:40000 leaders:40000 cities:30000 armada:40000 \
-  wonder-pack:16000 edifice:16000 leaders-2e:30000 cities-2e:24000 dice:40000 teams:8000 \
-  free-city:16000
+LESSONS := base:100000 base:400000 base-2e:30000 leaders:30000 armada:24000 cities:16000 \
+  wonder-pack:10000 edifice:10000 leaders-2e:20000 cities-2e:12000 dice:40000 teams:4000 \
+  free-city:10000
 bots: $(READY)
 	rm -f $(WEIGHTS)/*.json
 	for each in $(LESSONS); do pack=$${each%:*}; \

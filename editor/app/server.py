@@ -17,13 +17,14 @@ import streamlit as st
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.middleware import Middleware
 from starlette.responses import PlainTextResponse
-from starlette.routing import Mount
+from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
 from wondersmith.dsl.errors import fault
 from wondersmith.editor.app import guard, session, shell, theme
+from wondersmith.editor.app.pages import author_worth
 
 HOST = "127.0.0.1"
 _USUAL_PORTS = range(8501, 8600)
@@ -65,7 +66,10 @@ def serve(home: session.Home, port: int | None, *, browse: bool) -> None:
     app = st.App(
         partial(shell.show, home),
         lifespan=lifespan,
-        routes=[Mount("/assets", StaticFiles(directory=theme.STATIC))],
+        routes=[
+            Mount("/assets", StaticFiles(directory=theme.STATIC)),
+            Route("/worth/{id}", author_worth.endpoint),
+        ],
         middleware=[Middleware(OwnPagesOnly, port=port)],
         on_script_error=guard.last_resort,
     )

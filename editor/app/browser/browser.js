@@ -3,6 +3,7 @@ const NAME_MS = 30; // Until the face follows a name.
 const FINISHED_MS = 2500; // Until a name counts as finished without Enter.
 const COMMIT_MS = 500; // Until a number or a longer text does.
 const QUIET_MS = 250;
+const WORTH_MS = 150;
 const MOST_MS = 15000;
 
 const app = () => document.querySelector('[data-testid="stApp"]');
@@ -31,6 +32,7 @@ class Tab {
     on("click", this.holdNavigation);
     this.keepHistoryShort();
     this.startDownloads();
+    this.followWorth();
   }
 
   receive({ data, setStateValue }) {
@@ -61,6 +63,16 @@ class Tab {
       started.add(key);
       button.click();
     }).observe(document.body, { subtree: true, childList: true });
+  }
+
+  /** Fills the box of author_worth.py, until its figure is final. */
+  async followWorth() {
+    for (; ; await sleep(WORTH_MS)) {
+      const box = document.querySelector('.live-worth:not([data-last="true"])');
+      if (!box || document.hidden) continue;
+      const reply = await fetch(`/worth/${box.dataset.id}`).then((r) => r.json(), () => null);
+      if (reply) [box.innerHTML, box.dataset.last] = [reply.html, reply.last];
+    }
   }
 
   touch() {

@@ -15,7 +15,7 @@ from wondersmith.editor.app.faces import is_wide, show_face
 from wondersmith.editor.app.forms import binding
 from wondersmith.editor.app.forms import pieces as piece_forms
 from wondersmith.editor.app.guard import guarded
-from wondersmith.editor.app.pages import author_text
+from wondersmith.editor.app.pages import author_text, author_worth
 from wondersmith.editor.authoring.findings import folded
 from wondersmith.editor.printing import Drawn
 from wondersmith.editor.workspace import blocks, catalogue, pieces
@@ -57,7 +57,7 @@ def show() -> None:
     shown, face = _face(project.drafted(), piece, in_form=view == "Form")
     left, right = st.columns([1, 1] if face and is_wide(face) else [2, 1], gap="medium")
     with right, st.container(key="preview"):
-        _beside(project, shown, face)
+        _beside(project, shown, face, in_form=view == "Form")
     with left:
         if view == "Text":
             text.show()
@@ -80,7 +80,7 @@ def _face(
     return piece, None
 
 
-def _beside(project: Project, piece: Piece | None, face: Drawn | None) -> None:
+def _beside(project: Project, piece: Piece | None, face: Drawn | None, *, in_form: bool) -> None:
     """The face's column. Each part has a container, so that none moves the parts below it."""
     program = project.drafted()
     with st.container(horizontal_alignment="center", gap="xsmall"):
@@ -90,6 +90,12 @@ def _beside(project: Project, piece: Piece | None, face: Drawn | None) -> None:
             st.markdown("  \n".join(map(plain, lines)), text_alignment="center")
         if piece and piece["provisional"]:
             st.caption(plain(f"Provisional values. {piece['provisional']}"))
+    with st.container(), guarded():
+        # While the form shows what no text holds, any figure would be of something else.
+        editing = binding.editing() if in_form else None
+        if not (editing and editing.unwritten):
+            judged = (editing.program, editing.piece) if editing else (program, piece)
+            author_worth.show(*judged)
     with st.container():
         _problems(project, program, piece, face.warnings if face else ())
 

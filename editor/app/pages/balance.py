@@ -14,8 +14,10 @@ from wondersmith.editor.workspace.balancing import Run
 from wondersmith.editor.workspace.project import Project
 from wondersmith.editor.workspace.versions import Versions
 
-_PRECISIONS = {"Rough": 2.0, "Usual": 1.0, "Fine": 0.5}
-_ABOUT_PRECISION = "Aims at 2, 1 or half a point either way. Each takes four times as long."
+_PRECISIONS = {"Rough": 1.0, "Usual": 0.5, "Fine": 0.25}
+_ABOUT_PRECISION = (
+    "Aims at 1, half or a quarter of a point either way. Each takes four times as long."
+)
 _ABOUT_BUILT_IN = (
     "This pack is built in. Choose pieces to see what they are worth beside its others. The"
     " results last until the editor stops. To try other values, start a pack on top of it."
@@ -84,6 +86,11 @@ def _ask(project: Project, program: Program) -> None:
             placeholder="No other version",
             key=session.kept("balance-against"),
         )
+    combinations = st.checkbox(
+        "Look for broken combinations",
+        key=session.kept("balance-combinations"),
+        help="Pairs of pieces that are worth far more together than apart. It takes longer.",
+    )
     with st.container(horizontal=True, vertical_alignment="center"):
         run = balancing.run_of(project)
         label = "Start again" if run and run.going else "Start the run"
@@ -113,6 +120,7 @@ def _ask(project: Project, program: Program) -> None:
             precision=_PRECISIONS[precision],
             seed=seed,
             suggest=suggest,
+            combinations=combinations,
         )
         balancing.start(project, question, versions.get(against or ""))
         st.rerun()

@@ -32,14 +32,32 @@ def overview(findings: Sequence[Finding], outdated: Collection[str]) -> None:
     rows, titles = [], [each.name for each in findings]
     for each in findings:
         name = f"{each.name} ({each.group})" if titles.count(each.name) > 1 else each.name
-        swatch = f'<i class="swatch" style="background:{hue(each.colour).main}"></i>'
         verdict = f'<b class="verdict">{escape(words.verdict(each))}</b>'
         style = _style(each.verdict)
         if each.key in outdated:
             verdict, style = f'{verdict} <b class="mark">outdated</b>', "outdated"
-        cells = swatch + escape(name), verdict, _figure(each.worth)
+        cells = _swatch(each.colour) + escape(name), verdict, _figure(each.worth)
         rows.append(_Row(cells, each.worth, style, each.band, each.peers))
     _show(["Piece", "Verdict", "Worth"], rows, "overview")
+
+
+def alone(finding: Finding) -> str:
+    """One piece among its peers, as HTML for a narrow column."""
+    row = _Row((), finding.worth, _style(finding.verdict), finding.band, finding.peers)
+    verdict = f'<b class="verdict">{escape(words.verdict(finding))}</b> {_figure(finding.worth)}'
+    scale = _scale([row])
+    return (
+        f'<table class="intervals alone"><tr class="{row.style}"><td>{verdict}</td></tr>'
+        f'<tr class="{row.style}"><td class="plot">{_plot(row, scale)}</td></tr>'
+        f"<tr>{_axis(scale)}</tr></table>"
+    )
+
+
+def ranking(heading: str, worths: Iterable[tuple[str, str, Estimate]]) -> None:
+    """Pieces by name, colour and worth, the strongest first."""
+    ranked = sorted(worths, key=lambda each: -each[2].value)
+    rows = [_Row((_swatch(c) + escape(name), _figure(w)), w, "") for name, c, w in ranked]
+    _show([heading, "Worth"], rows, "peers")
 
 
 def among_peers(finding: Finding, older: str, *, outdated: bool) -> None:
@@ -82,6 +100,10 @@ def shifts(title: str, each: Iterable[Shift], *, rates: bool = False) -> None:
     _show([title, "Before", "After", "Change"], rows, "shifts")
 
 
+def _swatch(colour: str) -> str:
+    return f'<i class="swatch" style="background:{hue(colour).main}"></i>'
+
+
 def _style(verdict: str) -> str:
     return verdict.replace(" ", "-")
 
@@ -92,15 +114,25 @@ def _figure(worth: Estimate | None) -> str:
     return f"{words.points(worth.value)} <small>{words.span(worth.low, worth.high)}</small>"
 
 
-def _show(head: Sequence[str], rows: Sequence[_Row], style: str) -> None:
+def _scale(rows: Sequence[_Row]) -> Scale:
     spans = [span for row in rows for span in (row.estimate, row.band) if span]
     values = [peer.worth.value for row in rows for peer in row.peers]
-    scale = Scale([*values, *(end for span in spans for end in (span.low, span.high))])
+    return Scale([*values, *(end for span in spans for end in (span.low, span.high))])
+
+
+def _axis(scale: Scale) -> str:
+    ticks = "".join(f'<span style="left:{scale(tick)}">{tick:g}</span>' for tick in scale.ticks)
+    return f'<td class="plot axis" aria-hidden="true">{ticks}</td>'
+
+
+def _show(head: Sequence[str], rows: Sequence[_Row], style: str) -> None:
+    scale = _scale(rows)
     # Until the first figures come there is nothing to read off the scale.
-    labelled = scale.ticks if spans or values else []
-    ticks = "".join(f'<span style="left:{scale(tick)}">{tick:g}</span>' for tick in labelled)
+    axis = (
+        _axis(scale) if any(row.estimate or row.band for row in rows) else '<td class="plot"></td>'
+    )
     heading = "".join(f"<th>{escape(title)}</th>" for title in head)
-    lines = [f'<tr>{heading}<td class="plot axis" aria-hidden="true">{ticks}</td></tr>']
+    lines = [f"<tr>{heading}{axis}</tr>"]
     for row in rows:
         cells = "".join(f"<td>{cell}</td>" for cell in row.cells)
         lines.append(

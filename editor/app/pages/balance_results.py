@@ -4,6 +4,7 @@ import json
 import time
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
@@ -25,8 +26,8 @@ _INTRODUCTION = """
 Bots finish the same game twice: once with your piece built, once with it discarded. The difference
 in points is its **worth**, which is set beside that of official pieces like it.
 
-Each piece is then called **too strong**, **too weak** or **fair**, or stays **undecided** if the
-games cannot tell. For an unfair one, other values are tried. House rules get a before and after.
+Each piece is then called **too strong**, **too weak** or **fair**, or is **on the edge** of one
+of those. For an unfair one, other values are tried. House rules get a before and after.
 
 Figures appear as the games come in. You can go on editing meanwhile.
 """
@@ -50,7 +51,7 @@ def show(project: Project, results: Results, *, going: bool) -> None:
     edited = {f.key for f in report.findings if comparable and f.is_outdated(program)}
     # Each part has a container whatever it holds, so that none moves the widgets after it.
     with st.container():
-        _cautions(project, report, edited if stale else None, going=going)
+        _cautions(report, edited if stale else None, going=going)
     with st.container(gap="xsmall"):
         for players in report.players:
             if findings := [each for each in report.findings if each.players == players]:
@@ -64,6 +65,9 @@ def show(project: Project, results: Results, *, going: bool) -> None:
         for finding in report.findings:
             if finding.suggestion and finding.key not in edited:
                 _suggestion(project, results, finding)
+    with st.container(gap="xsmall"):
+        if report.combinations is not None:
+            _combinations(report)
     with st.container():
         if report.findings:
             _piece(program, results, edited)
@@ -73,7 +77,7 @@ def show(project: Project, results: Results, *, going: bool) -> None:
     _small_print(results)
 
 
-def _cautions(project: Project, report: Report, edited: set[str] | None, *, going: bool) -> None:
+def _cautions(report: Report, edited: set[str] | None, *, going: bool) -> None:
     """`edited` is None while the pack is as it was judged."""
     if edited is not None:
         names = [*dict.fromkeys(each.name for each in report.findings if each.key in edited)]
@@ -88,13 +92,23 @@ def _cautions(project: Project, report: Report, edited: set[str] | None, *, goin
         st.markdown(f"A fault stopped {report.failed} of the games. The figures leave those out.")
     for at, failure in enumerate(report.failures):
         show_problems([failure.cause])
-        st.download_button(
-            "Download that game, to replay on the Play page",
-            json.dumps(failure.record | {"packs": [project.reference]}),
-            "failed-game.json",
-            key=f"failed-game-{at}",
-            on_click="ignore",
+        _offer_game("Download that game", failure.record, "failed-game", at)
+
+
+def _combinations(report: Report) -> None:
+    st.markdown("##### Combinations")
+    for at, pair in enumerate(report.combinations or ()):
+        st.warning(plain(words.combination(pair)), icon=":material/join_inner:")
+        _offer_game(
+            f"Download a game in which seat {pair.seat} has both", pair.record, "combination", at
         )
+    if report.finished and not report.combinations:
+        st.markdown(words.NO_COMBINATIONS)
+
+
+def _offer_game(label: str, record: dict[str, Any], name: str, at: int) -> None:
+    label, text = f"{label}, to replay on the Play page", json.dumps(record)
+    st.download_button(label, text, f"{name}.json", key=f"{name}-{at}", on_click="ignore")
 
 
 def _suggestion(project: Project, results: Results, finding: Finding) -> None:
@@ -158,7 +172,7 @@ def _notes(finding: Finding, older: str) -> list[str]:
     if finding.worth:
         games = "games" if finding.win_rate else "pairs of games"
         beside = f", beside the {finding.peers_are}" if finding.peers else ""
-        notes.append(f"From {finding.trials} {games}{beside}.")
+        notes.append(f"From {finding.trials:,} {games}{beside}.")
     if usage := finding.usage:
         notes.append(
             f"Affordable in {usage.affordable:.0%} of the turns it was held. Built in"

@@ -11,7 +11,7 @@ from wondersmith.editor import printing
 from wondersmith.editor.app import actions, session
 from wondersmith.editor.app.display import plain, show_notes, show_problems, show_stand_ins
 from wondersmith.editor.app.faces import is_wide, show_face
-from wondersmith.editor.app.pages import library_charts
+from wondersmith.editor.app.pages import library_charts, library_worths
 from wondersmith.editor.workspace import catalogue, decks
 
 _PAGE_SIZE = 28
@@ -29,6 +29,8 @@ def show() -> None:
         views["Decks"] = library_charts.show_decks
     if decks.chains(program):
         views["Chains"] = library_charts.show_chains
+    if library_worths.tables(program):
+        views["Worths"] = library_worths.show
     with st.container(horizontal=True, vertical_alignment="center"):
         st.header(plain(program.targets[-1].name), anchor=False, width="content")
         uses = listing(used.name for used in program.targets[-1].uses)

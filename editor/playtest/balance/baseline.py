@@ -66,7 +66,7 @@ class Setting:
             return subjects.peers_of(piece, untouched, official=True)
 
         # Where the worths of all its like are shipped, no games need tell which are in use.
-        reference, shipped = self.reference, peer_worths.shipped(self.reference, players)
+        reference, shipped = self.reference, peer_worths.shipped(self.reference.packs, players)
         alike = [p for p in reference.pieces if subjects.group_of(p) == subjects.group_of(piece)]
         known = all(key_of(p) in shipped for p in alike) and official(alike)
         return (

@@ -51,7 +51,7 @@ class Measuring:
         board = is_board(setting.old if removed and setting.old else setting.program, piece)
         peers = setting.peers_of(piece, players, self.workers)
         case = Case(piece, players, board, sample, peers, removed=removed)
-        shipped = peer_worths.shipped(setting.reference, players) if peers.official else {}
+        shipped = peer_worths.shipped(setting.reference.packs, players) if peers.official else {}
         if all(key_of(peer) in shipped for peer in peers.pieces):
             case.peer_samples = [Sample(p, 0, mean=shipped[key_of(p)]) for p in peers.pieces]
             case.peers_are_measured = True

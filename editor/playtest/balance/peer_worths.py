@@ -11,12 +11,12 @@ from importlib.metadata import version
 from pathlib import Path
 
 from wondersmith.dsl import cache
-from wondersmith.dsl.program.pieces import Piece
+from wondersmith.dsl.program.pieces import Pack, Piece
 from wondersmith.dsl.program.program import Program
 from wondersmith.dsl.storage.files import write_atomically
 from wondersmith.editor.bots import weights as knowledge
 from wondersmith.editor.bots.failures import Failures
-from wondersmith.editor.bots.novelty import own_packs, pieces_of
+from wondersmith.editor.bots.novelty import pieces_of
 from wondersmith.editor.playtest.balance.sampling import Sample, gather
 from wondersmith.editor.playtest.balance.subjects import in_use, key_of
 from wondersmith.editor.playtest.balance.trials import Arena
@@ -26,20 +26,16 @@ from wondersmith.editor.workers import Workers
 SHIPPED = Path(__file__).parent.parent / "shipped" / "worths"
 
 
-def shipped(program: Program, players: int) -> dict[str, Mean]:
-    """By `key_of` each piece. They hold for exactly these built-in packs."""
-    return {} if own_packs(program) else _file(_path(program, players))
+def shipped(packs: Sequence[Pack], players: int) -> dict[str, Mean]:
+    """By `key_of` each piece. They hold for a program of exactly these built-in packs."""
+    return _file(_path(packs, players)) if all(pack.built_in for pack in packs) else {}
 
 
-def shipped_counts(program: Program) -> list[int]:
-    return [players for players in program.player_counts if shipped(program, players)]
+def _path(packs: Sequence[Pack], players: int) -> Path:
+    return SHIPPED / f"{'+'.join(pack.reference for pack in packs[1:])}-{players}.json"
 
 
-def _path(program: Program, players: int) -> Path:
-    return SHIPPED / f"{'+'.join(pack.reference for pack in program.packs[1:])}-{players}.json"
-
-
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=128)
 def _file(path: Path) -> dict[str, Mean]:
     worths = json.loads(path.read_bytes())["worths"] if path.exists() else {}
     return {key: Mean(*sums) for key, sums in worths.items()}
@@ -85,4 +81,4 @@ def ship(program: Program, players: int, workers: Workers, *, whole: bool) -> No
         if each.mean.count
     )
     text = f'{{"bot": "{knowledge.digest(weights)}", "worths": {{\n{lines}\n}}}}\n'
-    write_atomically(_path(program, players), text)
+    write_atomically(_path(program.packs, players), text)

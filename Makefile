@@ -72,7 +72,7 @@ SHIP := $(BIN)/python -m wondersmith.editor.playtest.balance
 EXPANSIONS := leaders cities wonder-pack armada edifice leaders-2e cities-2e dice
 worths: $(READY)
 	for pack in base base-2e; do for n in 3 4 5; do $(SHIP) whole $$pack $$n || exit; done; done
-	for pack in $(EXPANSIONS); do for n in 3 4; do $(SHIP) new $$pack $$n || exit; done; done
+	for pack in $(EXPANSIONS); do $(SHIP) new $$pack 4 || exit; done
 
 bot-figures: $(READY)
 	$(BIN)/python tests/benchmarks/bots.py

@@ -130,7 +130,6 @@ class Player:
             "games": len(batch),
             "arm_count": batch.arm_count,
             "order_count": batch.order_count,
-            "together": batch.together,
             "rounds": batch.rounds,
             "watch": batch.watch,
             "strangers": batch.strangers,

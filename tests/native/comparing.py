@@ -34,7 +34,6 @@ def batches(program, players, count):
             of(count, Policy.EXPLORING, Policy.RANDOM),
             orders=orders.astype(np.int32),
             arms=chance.integers(8, size=(count, 2), dtype=np.int32),
-            together=bool(players % 2),
             strangers=40,
         )
 

@@ -95,7 +95,6 @@ class Batch:
     orders: Integers | None = None
     #: By game and arm: a bit for each order whose piece is played. A game is played once for each.
     arms: Integers | None = None
-    together: bool = False
     #: The games end after so many rounds of decisions. With 0 they are only dealt.
     rounds: int = limits.STEPS
     #: Whether to tell who ends with each piece, and to count deeds in games without orders.

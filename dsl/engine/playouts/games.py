@@ -97,7 +97,7 @@ class _Playout:
         each = [orders.Order(self._numbering.piece(piece), wait) for piece, wait in given]
         seats = [seat for side in self._quantities.sides(batch.players) for seat in side]
         waits = [order.wait for order in each]
-        start = orders.Orders(each, seats, batch.together, [-1] * len(each), waits)
+        start = orders.Orders(each, seats, [-1] * len(each), waits)
         self.course = _Course(state, start, Sight(machine, self._is_stranger))
 
     def _is_stranger(self, piece: Piece) -> bool:

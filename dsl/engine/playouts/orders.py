@@ -4,8 +4,7 @@ Nobody touches an order's piece until the order is carried out. That happens at 
 could play the piece, once `wait` such chances have gone by; so the moment owes nothing to the
 piece's strength. In an arm that wants the piece, the seat plays it. In any other, the seat discards
 it; or, if the game has no such move, plays it muted, with no effect. A piece that reaches a seat
-by no choice is muted likewise. Each of a game's orders is for another seat, unless they are
-`together`: then all are for the seat that carries out the first.
+by no choice is muted likewise. The seat that carries out a game's first order gets the others too.
 """
 
 from collections.abc import Collection
@@ -58,7 +57,6 @@ class Orders:
     each: list[Order]
     #: The seats that can win.
     contenders: Collection[int]
-    together: bool
     #: For each order: the seat at which it was carried out or -1, and the chances still to go by.
     holders: list[int]
     waits: list[int]
@@ -73,9 +71,7 @@ class Orders:
         return any(seat >= 0 for seat in self.holders)
 
     def _is_for(self, seat: int) -> bool:
-        has_one = seat in self.holders
-        free = (has_one or not self.any_done) if self.together else not has_one
-        return free and seat in self.contenders
+        return seat in (self.holders if self.any_done else self.contenders)
 
     def _carry_out(self, at: int, seat: int) -> bool:
         self.holders[at] = seat

@@ -107,14 +107,14 @@ static void play_game(void) {
   begin_game();
   Checkpoint fork = {0};
   for (Value arm = 0; arm < batch.arm_count && !failed(); arm++) {
-    if (arm && !orders.seats) {
+    if (arm && !orders.holder) {
       copy_words((Value *)outcome_of(arm), (Value *)outcome_of(0), batch.outcome_words);
       continue;
     }
     if (arm) go_back(&fork);
     orders.arm = AT(Value, batch.arms)[batch.next * batch.arm_count + arm];
     for (in_earnest = true; goes_on(); play_round())
-      if (!arm && batch.arm_count > 1 && !orders.seats) fork = checkpoint();
+      if (!arm && batch.arm_count > 1 && !orders.holder) fork = checkpoint();
     steps_taken += program.most_steps - registers.steps + program.most_bot_steps - bot_steps;
     steps_taken += 10 * (program.most_work - registers.work);
     if (!failed()) write_outcome(outcome_of(arm));

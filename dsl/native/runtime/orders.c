@@ -50,14 +50,12 @@ static void allow_only(Candidates among, Value use) {
 }
 
 static bool is_for(Value player) {
-  bool has_one = orders.seats >> player & 1;
-  return batch.contenders >> (player - 1) & 1 &&
-         (batch.together ? has_one || !orders.seats : !has_one);
+  return orders.holder ? player == orders.holder : batch.contenders >> (player - 1) & 1;
 }
 
 // Whether the piece is to be played in this arm.
 static bool carry_out(Value at, Value player) {
-  orders.holders[at] = player, orders.seats |= 1 << player;
+  orders.holders[at] = orders.holder = player;
   return orders.arm >> at & 1;
 }
 

@@ -408,8 +408,8 @@ typedef struct {
   const Order *each;
   // A bit for each order: whether its piece is played. A bit for each player: whether they hold
   // one.
-  Value arm, seats;
-  Value holders[MOST_ORDERS], waits[MOST_ORDERS];
+  Value arm;
+  Value holder, holders[MOST_ORDERS], waits[MOST_ORDERS];
 } Orders;
 
 extern Orders orders;

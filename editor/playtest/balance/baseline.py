@@ -1,6 +1,6 @@
 """What a pack is judged against: the game without it, and any older version of it."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cached_property, lru_cache
 
 from wondersmith.dsl.engine.playouts.batch import Weights
@@ -75,6 +75,20 @@ class Setting:
             or subjects.peers_of(piece, usable(self.program), official=False)
             or Peers([], False, "")
         )
+
+    def usual_table(self, pieces: Collection[Piece], workers: Workers) -> int:
+        """The smallest that uses as many of the pieces as any does. One for which their peers'
+        worths ship comes first, since that saves measuring them.
+        """
+        used = {}
+        for players in sorted(self.program.playable_counts, key=self._lacks_worths):
+            used[players] = len(subjects.in_use(self.program, players, workers) & {*pieces})
+            if used[players] == len(pieces):
+                break
+        return max(used, key=used.__getitem__)
+
+    def _lacks_worths(self, players: int) -> bool:
+        return not peer_worths.shipped(self.reference.packs, players)
 
     def steady_weights(self) -> Weights | None:
         """What plays the paired games, if that need not wait for a lesson.

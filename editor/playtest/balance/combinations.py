@@ -136,9 +136,9 @@ def _screening(arena: Arena, new: Sequence[Piece], others: Sequence[Piece]) -> I
 
 
 def _at_once(batch: Batch) -> Batch:
-    """All its orders are for one seat, at the first chance."""
+    """Its orders are carried out at the first chance."""
     assert batch.orders is not None
-    return replace(batch, orders=batch.orders * np.array([1, 0], np.int32), together=True)
+    return replace(batch, orders=batch.orders * np.array([1, 0], np.int32))
 
 
 class _Evidence(NamedTuple):

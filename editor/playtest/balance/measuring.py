@@ -104,6 +104,7 @@ class Measuring:
             peers, official, label = case.peers
             known = [] if official else [judged[peer] for peer in peers if peer in judged]
             others = [peer for peer in peers if official or peer not in judged]
+            others = peer_worths.most_telling(others, self.setting.reference)
             is_new = label not in groups
             samples = groups.setdefault(label, peer_worths.samples_for(others, self.precision))
             case.peer_samples = known + samples

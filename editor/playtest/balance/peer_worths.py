@@ -24,6 +24,8 @@ from wondersmith.editor.playtest.estimates import Estimate, Mean
 from wondersmith.editor.workers import Workers
 
 SHIPPED = Path(__file__).parent.parent / "shipped" / "worths"
+#: How many peers are measured on the spot; and the table for which every pack's worths ship.
+_MOST_PEERS, _USUAL_TABLE = 8, 4
 
 
 def shipped(packs: Sequence[Pack], players: int) -> dict[str, Mean]:
@@ -39,6 +41,17 @@ def _path(packs: Sequence[Pack], players: int) -> Path:
 def _file(path: Path) -> dict[str, Mean]:
     worths = json.loads(path.read_bytes())["worths"] if path.exists() else {}
     return {key: Mean(*sums) for key, sums in worths.items()}
+
+
+def most_telling(peers: Sequence[Piece], program: Program) -> list[Piece]:
+    """All of a few peers. Of many: those that are weakest and strongest in their own pack's game."""
+    if len(peers) <= _MOST_PEERS:
+        return [*peers]
+    worths: dict[str, Mean] = {}
+    for pack in {peer.pack for peer in peers}:
+        worths |= shipped([each for each in program.packs if each in pack.sees], _USUAL_TABLE)
+    ranked = sorted(peers, key=lambda peer: worths.get(key_of(peer), Mean()).value)
+    return ranked[: _MOST_PEERS // 2] + ranked[-_MOST_PEERS // 2 :]
 
 
 def samples_for(peers: Sequence[Piece], precision: float) -> list[Sample]:
@@ -61,7 +74,7 @@ def measure(arena: Arena, samples: Sequence[Sample]) -> Generator[float]:
         for sample, sums in zip(samples, kept, strict=True):
             sample.mean = Mean(*sums)
         return
-    yield from gather(replace(arena, seed="peers"), samples, shared=True)
+    yield from gather(replace(arena, seed="peers"), samples)
     cache.write(key, [astuple(each.mean) for each in samples])
 
 
@@ -71,9 +84,7 @@ def ship(program: Program, players: int, workers: Workers, *, whole: bool) -> No
     weights, failures = knowledge.shipped(program.packs), Failures()
     packs, precision = (program.packs, 0.2) if whole else (program.targets[-1:], 0.5)
     samples = [Sample(piece, precision) for piece in pieces_of(program, packs) if piece in used]
-    for _ in gather(
-        Arena(program, players, weights, "shipped", workers, failures), samples, shared=True
-    ):
+    for _ in gather(Arena(program, players, weights, "shipped", workers, failures), samples):
         assert not failures.count
     lines = ",\n".join(
         f"{json.dumps(key_of(each.piece))}: {[round(n, 2) for n in astuple(each.mean)]}"

@@ -80,8 +80,9 @@ def judge_at_once(program: Program, key: str, workers: Workers = HERE) -> Genera
     """
     playable(program, None)
     piece, failures = subjects.by_key(program)[key], Failures()
-    players = subjects.fewest_players(program, [piece], workers)
-    measuring = Measuring(Setting(program, None), players, 0, PRECISION, workers, failures, False)
+    setting = Setting(program, None)
+    players = setting.usual_table([piece], workers)
+    measuring = Measuring(setting, players, 0, PRECISION, workers, failures, False)
     case = measuring.case(piece)
     with closing(measuring.measure([case])) as steps:
         for _ in steps:
@@ -103,7 +104,7 @@ class _Study:
         self.failures = Failures()
         self.tables = {
             n: Measuring(setting, n, options.seed, options.precision, workers, self.failures)
-            for n in counts or [subjects.fewest_players(program, present, workers)]
+            for n in counts or [setting.usual_table(present, workers)]
         }
         self.cases = {n: [*map(table.case, self.pieces)] for n, table in self.tables.items()}
         self.comparisons: dict[int, Comparison] = {}

@@ -1,6 +1,6 @@
 """Which pieces are judged, at how many players, and beside which others."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -74,16 +74,6 @@ def in_use(program: Program, players: int, workers: Workers) -> frozenset[Piece]
         seen = results.in_play.any((0, 1)) | (results.deeds[:, Deed.HELD, 0] > 0)
         found |= {Numbering.of(program).piece(int(n)) for n in np.flatnonzero(seen[1:]) + 1}
     return frozenset(found)
-
-
-def fewest_players(program: Program, pieces: Collection[Piece], workers: Workers) -> int:
-    """The smallest table that uses as many of the pieces as any does."""
-    used = {}
-    for players in program.playable_counts:
-        used[players] = sum(piece in in_use(program, players, workers) for piece in pieces)
-        if used[players] == len(pieces):
-            break
-    return max(used, key=used.__getitem__)
 
 
 def deck_of(piece: Piece) -> tuple[str, ...]:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,7 +21,7 @@ from wondersmith.dsl.engine.quantities import Quantities
 from wondersmith.dsl.program.pieces import Piece
 from wondersmith.dsl.program.program import Program
 from wondersmith.editor.bots.failures import Failures, stop_at_runaway
-from wondersmith.editor.bots.outcomes import Floats, Sides, leads, seeds_of, wins
+from wondersmith.editor.bots.outcomes import Floats, Sides, leads, seeds_of
 from wondersmith.editor.workers import Workers
 from wondersmith.editor.workers.pool import Played
 
@@ -32,16 +31,6 @@ Deals = NDArray[np.int64]
 #: How many chances to play a piece go by before it is played. The deal's number picks one.
 _WAITS = np.array([0, 1, 2, 0, 1, 3], np.int32)
 _BATCH = 50
-
-
-class Trials(NamedTuple):
-    """What some deals said about one piece. Those in which it had no chance are left out."""
-
-    deals: Deals
-    #: In points of lead.
-    values: Floats
-    #: For a board.
-    wins: Floats | None = None
 
 
 @dataclass(frozen=True)
@@ -71,12 +60,11 @@ class Arena:
         (first,) = seeds_of(("balance", self.seed), range(1))
         return Batch(self.players, first + deals.astype(np.uint64), [Policy.STRONG], self.weights)
 
-    def ordered(self, deals: Deals, pieces: Integers, arms: Integers | Sequence[int]) -> Batch:
-        """`pieces` are by game and order, and `arms` by game and arm; or one serves all games."""
-        pieces = np.broadcast_to(pieces, (len(deals), pieces.shape[-1]))
-        waits = _WAITS[(deals[:, None] + np.arange(pieces.shape[1])) % len(_WAITS)]
-        orders = np.stack([pieces, waits], -1).astype(np.int32)
-        masks = np.broadcast_to(arms, (len(deals), np.shape(arms)[-1])).astype(np.int32)
+    def ordered(self, deals: Deals, pieces: Integers, arms: Sequence[int]) -> Batch:
+        """`pieces` are by game and order, or else the same in all games."""
+        waits = _WAITS[deals[:, None] % len(_WAITS)]
+        orders = np.stack(np.broadcast_arrays(pieces, waits), -1).astype(np.int32)
+        masks = np.tile(np.array(arms, np.int32), (len(deals), 1))
         return replace(self.games(deals), orders=orders, arms=masks)
 
     def play(self, batches: Iterable[Batch]) -> Generator[Played]:
@@ -99,23 +87,6 @@ class Arena:
         held = (results.boards[:, 0] == self.number(board)).any(-1)
         found: NDArray[np.bool_] = held & seats & (results.faults == 0)[:, None]
         return found
-
-    def seated_trials(self, deals: Deals, results: Results, board: Piece) -> Trials:
-        """How the board's holder fared."""
-        games, seats = np.nonzero(self.holding(results, board))
-        won = wins(results.winners[:, 0], self.sides, results.boards.shape[2])
-        return Trials(deals[games], self.leads(results)[games, 0, seats], won[games, seats])
-
-    def paired_trials(self, deals: Deals, played: Played, piece: Piece) -> Trials:
-        """The lead from playing it, less the lead from doing without it."""
-        batch, results = played.batch, played.results
-        assert batch.orders is not None and batch.arms is not None
-        games, orders = np.nonzero(batch.orders[:, :, 0] == self.number(piece))
-        holders = results.holders[games, :, orders]
-        lead = np.take_along_axis(self.leads(results)[games], holders[..., None], 2)[..., 0]
-        signs = 2 * (batch.arms[games] >> orders[:, None] & 1) - 1
-        sound = (holders >= 0).all(1) & (results.faults[games] == 0)
-        return Trials(deals[games][sound], (lead * signs).sum(1)[sound])
 
 
 def in_batches(deals: Deals) -> Iterator[Deals]:

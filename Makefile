@@ -54,7 +54,13 @@ runtime-check:
 differential: $(READY)
 	FUZZ_FROM=1000 FUZZ_SCALE=10 $(BIN)/pytest -q -n auto tests/native
 
-bench: $(READY)
+# The last release, to measure and compare with. It runs with this folder on PYTHONPATH.
+RELEASE := .venv/release
+$(RELEASE): | $(READY)
+	git archive --format=tar.gz --prefix=release/ a17ed67 > $@.tar.gz
+	$(BIN)/pip install --quiet --no-deps --target $@ $@.tar.gz
+
+bench: $(RELEASE)
 	$(BIN)/python tests/benchmarks/speed.py
 
 # The strong bot's shipped weights. Each pack's add to those of the packs it uses: base goes first.
@@ -74,7 +80,7 @@ worths: $(READY)
 	for pack in base base-2e; do for n in 3 4 5; do $(SHIP) whole $$pack $$n || exit; done; done
 	for pack in $(EXPANSIONS); do $(SHIP) new $$pack 4 || exit; done
 
-bot-figures: $(READY)
+bot-figures: $(RELEASE)
 	$(BIN)/python tests/benchmarks/bots.py
 
 balance-figures: $(READY)

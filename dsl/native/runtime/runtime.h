@@ -406,8 +406,7 @@ bool is_log_filling(void);
 
 typedef struct {
   const Order *each;
-  // A bit for each order: whether its piece is played. A bit for each player: whether they hold
-  // one.
+  // A bit for each order: whether its piece is played.
   Value arm;
   Value holder, holders[MOST_ORDERS], waits[MOST_ORDERS];
 } Orders;

@@ -44,7 +44,7 @@ def _file(path: Path) -> dict[str, Mean]:
 
 
 def most_telling(peers: Sequence[Piece], program: Program) -> list[Piece]:
-    """All of a few peers. Of many: those that are weakest and strongest in their own pack's game."""
+    """All of a few peers. Of many: the weakest and strongest in their own pack's game."""
     if len(peers) <= _MOST_PEERS:
         return [*peers]
     worths: dict[str, Mean] = {}

@@ -9,6 +9,7 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from wondersmith.dsl.program.pieces import Piece, fold
@@ -54,17 +55,21 @@ class References:
     """An index of one program's names."""
 
     def __init__(self, program: Program) -> None:
-        texts = {file: text for pack in program.packs for file, text in pack.files.items()}
-        rows = {file: LINE_BREAK.split(text) for file, text in texts.items()}
-        found = (_located(each, rows[each.line.place.file]) for each in program.mentions.values())
-        by_span = {(each.span, each.exact or each.targets): each for each in found if each.targets}
-        self._by_file: dict[str, list[Reference]] = defaultdict(list)
-        self._by_target: dict[Target, dict[Reference, None]] = defaultdict(dict)
-        for reference in sorted(by_span.values(), key=lambda each: each.span):
-            self._by_file[reference.span.file].append(reference)
+        self._texts = {file: text for pack in program.packs for file, text in pack.files.items()}
+        self._mentions: dict[str, list[Mention]] = defaultdict(list)
+        for mention in program.mentions.values():
+            if mention.targets:
+                self._mentions[mention.line.place.file].append(mention)
+        self._by_file: dict[str, list[Reference]] = {}
+
+    @cached_property
+    def _by_target(self) -> dict[Target, dict[Reference, None]]:
+        found: dict[Target, dict[Reference, None]] = defaultdict(dict)
+        for reference in (each for file in self._texts for each in self.in_file(file)):
             for target in reference.targets:
                 for named in (target, *_holders(target, reference.written)):
-                    self._by_target[named][reference] = None
+                    found[named][reference] = None
+        return found
 
     def to(self, *targets: Target) -> list[Reference]:
         """Every span that names one of the targets, their definitions included."""
@@ -77,7 +82,12 @@ class References:
 
     def in_file(self, file: str) -> list[Reference]:
         """In the order of the text. `file` is a key of `Pack.files`."""
-        return self._by_file.get(file, [])
+        if file not in self._by_file:
+            rows = LINE_BREAK.split(self._texts.get(file, ""))
+            found = (_located(each, rows) for each in self._mentions[file])
+            by_span = {(each.span, each.exact or each.targets): each for each in found}
+            self._by_file[file] = sorted(by_span.values(), key=lambda each: each.span)
+        return self._by_file[file]
 
     def at(self, file: str, line: int, index: int) -> Reference | None:
         """The name that a cursor is in, or just after."""

@@ -1,19 +1,14 @@
 """Formats files, with the standard spellings of whichever pack each belongs to."""
 
-import re
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from functools import cache
+from collections.abc import Iterable
 from pathlib import Path
 
-from wondersmith.dsl.errors import Place, WondersmithError, fault
-from wondersmith.dsl.loader import Reference, inspect
-from wondersmith.dsl.sources import built_in_names, pack_files
-from wondersmith.dsl.storage.files import decode, read_bytes, read_text, with_line_ends_of
-from wondersmith.dsl.syntax.formatter import Spellings, format_text
-
-#: How many folders above a file its pack may begin.
-_DEPTH = 4
+from wondersmith.dsl.errors import Place, fault
+from wondersmith.dsl.program.program import Program
+from wondersmith.dsl.sources import pack_files
+from wondersmith.dsl.storage.files import decode, read_bytes, with_line_ends_of
+from wondersmith.dsl.syntax.formatter import format_text
+from wondersmith.editor.authoring import homes
 
 
 def files_in(paths: Iterable[Path]) -> list[Path]:
@@ -39,46 +34,22 @@ class Formatter:
     """Formats any number of files, loading each of their packs once."""
 
     def __init__(self) -> None:
-        self._spellings_in = cache(_spellings_in)
+        self._programs: dict[Path, Program] = {}
 
     def revised(self, file: Path) -> str | None:
         """The file's standard text, or None if that is what it holds."""
         data, resolved = read_bytes(file), file.resolve()
-        packs = (self._spellings_in(reference) for reference in _homes(resolved))
-        spellings = next((pack[resolved] for pack in packs if resolved in pack), None)
-        text = format_text(decode(data, str(file)), str(file), spellings)
+        if resolved not in self._programs:
+            program = homes.load(resolved, {})
+            mates = {resolved, *homes.pack_mates(program, resolved)}
+            self._programs |= dict.fromkeys(mates, program)
+        text = formatted(decode(data, str(file)), file, self._programs[resolved])
         text = with_line_ends_of(file, text)
         return None if text.encode() == data else text
 
 
-def _spellings_in(reference: Reference) -> dict[Path, Spellings]:
-    """By file. A pack with errors gives none, since its names may have been misread."""
-    program = inspect([reference], tests=True)
-    files = [] if program.errors else [file for pack in program.targets for file in pack.files]
-    return {Path(file).resolve(): program.respelt.get(file, {}) for file in files}
-
-
-def _homes(file: Path) -> Iterator[Reference]:
-    """What may load this file as part of its pack, likeliest first."""
-    folders = file.parents[:_DEPTH]
-    yield from (folder.name for folder in folders if folder.name in built_in_names())
-    for folder in folders:
-        others = [other for other in folder.glob("*.wonder") if other != file]
-        opening = [_opens_pack(other) for other in others]
-        if _opens_pack(file):
-            if not all(opening) or any(folder.glob("*/*.wonder")):
-                yield folder
-            break
-        if any(opening):
-            yield folder
-            break
-    yield file
-    # Its pack may have no `pack` line, or use the packs that lie beside it.
-    if any(other != file for other in file.parent.glob("*.wonder")):
-        yield file.parent
-
-
-def _opens_pack(file: Path) -> bool:
-    with suppress(WondersmithError):
-        return bool(re.search(r"^pack\b", read_text(file), re.IGNORECASE | re.MULTILINE))
-    return False
+def formatted(text: str, file: Path, program: Program) -> str:
+    """A pack with errors gives no spellings, since its names may have been misread."""
+    respelt = {} if program.errors else program.respelt
+    own = (each for name, each in respelt.items() if Path(name).resolve() == file.resolve())
+    return format_text(text, str(file), next(own, None))

@@ -10,6 +10,7 @@ from wondersmith.editor.cli import (
     console,
     documents,
     edit,
+    lsp,
     playing,
     printing,
     sharing,
@@ -32,6 +33,7 @@ app.command("edit")(edit.edit)
 app.command("check")(authoring.check)
 app.command("test")(testing.test)
 app.command("format")(authoring.format_files)
+app.command("lsp")(lsp.lsp)
 app.command("play")(playing.play)
 app.command("replay")(playing.replay)
 app.command("score")(tables.score)

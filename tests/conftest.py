@@ -7,5 +7,6 @@ import pytest
 def _bot_surroundings(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("WONDERSMITH_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("XDG_DATA_HOME", str(tmp_path_factory.mktemp("data")))
         patch.setenv("WONDERSMITH_LESSONS", "off")
         yield

@@ -166,6 +166,11 @@ class Piece(Declared):
         return [part for f in self.kind.fields.values() if f.nested for part in self[f.name]]
 
     @property
+    def whole(self) -> Piece:
+        """The outermost piece that this one is nested in, or else itself."""
+        return self.parent.whole if self.parent else self
+
+    @property
     def simulated(self) -> bool:
         """False for a piece that is still only an idea: it has a text, but nothing to play."""
         return not self["text"] or bool(self.effects.printed or self.parts or self.named_at)

@@ -18,6 +18,7 @@ PAGES = [
     ("try_out", "Try", "science"),
     ("play", "Play", "playing_cards"),
     ("balance", "Balance", "balance"),
+    ("playtests", "Playtests", "groups"),
     ("share", "Share", "ios_share"),
 ]
 _WATCH_SECONDS = 2

@@ -10,6 +10,7 @@ from wondersmith.editor.cli import (
     console,
     documents,
     edit,
+    hosting,
     lsp,
     playing,
     printing,
@@ -35,6 +36,7 @@ app.command("test")(testing.test)
 app.command("format")(authoring.format_files)
 app.command("lsp")(lsp.lsp)
 app.command("play")(playing.play)
+app.command("host")(hosting.host)
 app.command("replay")(playing.replay)
 app.command("score")(tables.score)
 app.command("moves")(tables.moves)

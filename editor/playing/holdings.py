@@ -9,7 +9,7 @@ from wondersmith.dsl.program import plain
 from wondersmith.dsl.program.pieces import Piece
 from wondersmith.dsl.program.types import NUMBER
 from wondersmith.editor.playing.table_setup import Spot, hands, spots
-from wondersmith.editor.playing.words import measures, row_title
+from wondersmith.editor.playing.words import as_known, measures, row_title
 
 #: A larger pile in the middle is listed, without faces.
 _MOST_DISPLAYED = 6
@@ -58,14 +58,21 @@ def holdings(game: Game, owner: int | None, viewer: int) -> Holdings:
         else:
             _sort(found, spot, value)
     if owner is not None:
+        known = as_known(game, viewer)
         for title, rule in measures(game.program).items():
             # A rate that is the same as on an empty table is only a rule of the game.
-            value = game.ask(rule.name, owner)
+            value = known.ask(rule.name, owner)
             if not value or value != Game.blank(game.program, game.players).ask(rule.name, owner):
                 found.figures.setdefault(title, str(value))
     # A piece whose every value is at its start is not on the table yet.
     found.keyed = {key: values for key, values in found.keyed.items() if any(values.values())}
     return found
+
+
+def holdings_with_points(game: Game, owner: int, viewer: int) -> Holdings:
+    held = holdings(game, owner, viewer)
+    held.figures["Points"] = str(sum(as_known(game, viewer).rows(owner).values()))
+    return held
 
 
 def _notes(game: Game, piece: Piece) -> list[str]:

@@ -30,7 +30,7 @@ class HumanGame:
     """`game` always waits for the person, unless it is over. A failed move changes nothing."""
 
     def __init__(self, game: Game, bot: str) -> None:
-        self._bots = _opponents(game, bot)
+        self._bots = opponents(game, bot)
         self.game = self._advanced(game)
         self._past: list[Game] = []
         self._future: list[Game] = []
@@ -122,7 +122,7 @@ class HumanGame:
         return game
 
 
-def _opponents(game: Game, bot: str) -> list[Bot]:
+def opponents(game: Game, bot: str) -> list[Bot]:
     """A person should not wait for a lesson after each edit: what is known already will do."""
     if bot == "strong":
         weights = training.without_a_lesson(game.program)

@@ -40,6 +40,11 @@ def story(game: Game) -> list[str]:
     return lines
 
 
+def openings(game: Game, seat: int) -> tuple[str, ...]:
+    """How the story's lines about a seat begin."""
+    return f"{game.ask('label', seat)} ", f"Seat {seat} "
+
+
 def imperative(move: Move | str) -> str:
     """A move as a button offers it: "Pick a pear", for "picks a pear"."""
 
@@ -95,11 +100,18 @@ def score_grid(game: Game) -> list[list[str]]:
     return rows
 
 
-def allegiance(game: Game, seat: int) -> str:
+def as_known(game: Game, viewer: int) -> Game:
+    """The game to work figures out from: one that counted a hidden piece would give it away."""
+    return game if game.over else game.blind(viewer)
+
+
+def allegiance(game: Game, seat: int, viewer: int) -> str:
     """Who decides for a seat, or whose partner it is."""
     if (decider := game.ask("decider", seat)) != seat:
         return f"Played by {game.ask('label', decider)} in this turn"
-    score = game.score()
+    if len(game.ask("team", seat)) < 2:
+        return ""
+    score = as_known(game, viewer).score()
     for team in (each for each in score.teams if seat in each):
         partners = listing(game.ask("label", other) for other in team if other != seat)
         return f"Partner of {partners}; together {score.total_of(team)} points"

@@ -1,5 +1,6 @@
 """A sheet as rows of text, whatever file it came from, and faults that point at its cells."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -131,6 +132,6 @@ class Table(NamedTuple):
     """A sheet to be written. The first row is the headings."""
 
     name: str
-    rows: list[list[str | int]]
+    rows: Sequence[Sequence[str | float]]
     #: By heading: the values that a spreadsheet may offer in a menu.
     choices: dict[str, list[str]]

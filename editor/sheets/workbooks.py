@@ -180,10 +180,10 @@ def write(tables: Sequence[Table]) -> bytes:
     return output.getvalue()
 
 
-def _put(tab: Worksheet, row: int, column: int, value: str | int) -> None:
+def _put(tab: Worksheet, row: int, column: int, value: str | float) -> None:
     cell = tab.cell(row, column)
     cell.alignment = Alignment(horizontal="left", vertical="top", wrap_text=True)
-    if isinstance(value, int):
+    if not isinstance(value, str):
         cell.value = value
         return
     # As text, so that neither "=" nor a "3, 5" typed later is worked out.

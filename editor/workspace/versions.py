@@ -5,7 +5,9 @@ from collections.abc import Iterable
 from itertools import count
 
 from wondersmith.dsl.errors import Diagnostic, Place, fault
+from wondersmith.dsl.loader import inspect
 from wondersmith.dsl.program.pieces import fold
+from wondersmith.dsl.program.program import Program
 from wondersmith.editor.workspace.changes import Edit
 from wondersmith.editor.workspace.project import Project, own_texts
 from wondersmith.editor.workspace.records import Record, RecordFolder
@@ -82,6 +84,16 @@ class Versions:
                 store.save(name)
             store.edit({n: Edit(store.current(n), t) for n, t in version.drafts.items()}, label)
         return kept
+
+    def program(self, version: Version) -> Program:
+        """The pack as it was saved in `version`. Raises WondersmithError if that has errors."""
+        store = self._store
+        # A single file may use those beside it. A folder must not be joined by later files.
+        folder = store.folder if store.single else store.private / "as-saved" / store.folder.name
+        texts = {folder / name: text for name, text in version.files.items()}
+        program = inspect([store.path if store.single else folder], texts)
+        program.require_sound()
+        return program
 
     def forget(self, number: int) -> None:
         self._records.drop(number)

@@ -4,16 +4,14 @@ import streamlit as st
 
 from wondersmith.dsl.engine.explain import explain
 from wondersmith.dsl.engine.explain.moves import Prospect
-from wondersmith.dsl.engine.game import Game
-from wondersmith.dsl.engine.moves import Move
 from wondersmith.dsl.program.pieces import Piece
-from wondersmith.dsl.text import wording
 from wondersmith.editor.app import session, tabletop
 from wondersmith.editor.app.display import plain
 from wondersmith.editor.app.guard import guarded
 from wondersmith.editor.app.pages import play_start
-from wondersmith.editor.playing import words
-from wondersmith.editor.playing.holdings import Holdings, holdings
+from wondersmith.editor.playing import markup, words
+from wondersmith.editor.playing.choices import Choices, Option
+from wondersmith.editor.playing.holdings import Holdings, holdings, holdings_with_points
 from wondersmith.editor.playing.human_game import YOU, HumanGame
 from wondersmith.editor.playing.table_setup import seat_title
 from wondersmith.editor.workspace import catalogue
@@ -41,14 +39,9 @@ def show() -> None:
         _decision(human_game)
     with st.expander("The whole game so far"):
         st.caption(plain(words.heading(game)))
-        tabletop.show_story(human_game.story, yours=_names(game))
+        tabletop.show_story(human_game.story, yours=words.openings(game, YOU))
     if remark := words.provisional_note(game.program):
         st.caption(plain(remark))
-
-
-def _names(game: Game) -> tuple[str, ...]:
-    """How the story's lines about the person begin."""
-    return f"{game.ask('label', YOU)} ", f"Seat {YOU} "
 
 
 def _bar(human_game: HumanGame) -> None:
@@ -129,8 +122,8 @@ def _result(human_game: HumanGame) -> None:
     sheet, points = st.columns([max(human_game.game.seats, 3), 3], gap="large")
     with sheet:
         st.markdown("##### Score sheet")
-        tabletop.show_score_sheet(human_game.game, YOU)
-        tabletop.show_story(human_game.news[-12:], "news", _names(human_game.game))
+        st.html(markup.score_sheet(human_game.game, {YOU: "you"}))
+        tabletop.show_story(human_game.news[-12:], "news", words.openings(human_game.game, YOU))
     with points:
         st.markdown("##### Where your points come from")
         tabletop.show_points(explain(human_game.game, YOU))
@@ -139,55 +132,30 @@ def _result(human_game: HumanGame) -> None:
 def _decision(human_game: HumanGame) -> None:
     """The moves stand beside the pieces that they play, or else beside one's board."""
     game, seat = human_game.game, human_game.seat
-    middle, own = holdings(game, None, YOU), _holdings(game, seat)
-    by_piece = explain(game, seat).by_piece()
-    # What is on the table already has its face there.
-    placed = {*middle.keyed, *middle.displayed, *game.in_play(seat)}
-    faces = {
-        piece: prospects
-        for piece, prospects in by_piece.items()
-        if piece and not (piece.parent or piece in placed) and _moves_of(prospects)
-    }
-    table, choices = st.columns([3, 1], gap="medium")
+    middle, choices = holdings(game, None, YOU), Choices(game, seat, YOU)
+    table, side = st.columns([3, 1], gap="medium")
     with table:
         tabletop.show_holdings(game.program, Holdings(keyed=middle.keyed))
-        selected = faces[_hand(human_game, faces)] if faces else []
-        boards = [] if faces else own.boards[-1:]
-        others = [each for piece, group in by_piece.items() if piece not in faces for each in group]
-        offered, numbered = [*selected, *others], []
-        moves = _moves_of(offered)
-        for board in boards:
-            picked = (each for move in moves for each in move.picks.values())
-            numbered = tabletop.drawn_on(game.program, board, picked)
-            st.html(tabletop.face(game.program, board, own, "fitted", numbered))
+        selected = choices.hand[_hand(human_game, choices.hand)] if choices.hand else []
+        if board := choices.board:
+            st.html(markup.face(game.program, board, choices.own, "fitted", choices.numbered))
         if news := human_game.news:
-            tabletop.show_story(news, "news", _names(game))
+            tabletop.show_story(news, "news", words.openings(game, YOU))
         tabletop.show_holdings(game.program, Holdings(displayed=middle.displayed))
-        _seats(human_game, shown=[*faces, *boards])
-    with choices, st.container(key="moves"):
-        whose = "" if seat == YOU else f"For {game.ask('label', seat)}: "
-        st.markdown(f"**{plain(whose + game.prompt)}**")
-        tabletop.show_holdings(game.program, Holdings(figures=own.figures))
-        _moves(human_game, offered, numbered)
+        _seats(human_game, shown=choices.shown)
+    with side, st.container(key="moves"):
+        st.markdown(f"**{plain(choices.prompt)}**")
+        tabletop.show_holdings(game.program, choices.figures)
+        _moves(human_game, choices.options([*selected, *choices.others]))
         if barred := [each for each in selected if not each.moves]:
             tabletop.show_prospects(barred, places=False)
-        _why_not([each for each in others if not each.moves])
-
-
-def _moves_of(prospects: list[Prospect]) -> list[Move]:
-    return [move for each in prospects for move in each.moves]
+        _why_not([each for each in choices.others if not each.moves])
 
 
 def _why_not(barred: list[Prospect]) -> None:
     if barred:
         with st.expander("Why not the others?"):
             tabletop.show_prospects(barred, places=False, named=True)
-
-
-def _holdings(game: Game, seat: int) -> Holdings:
-    held = holdings(game, seat, YOU)
-    held.figures["Points"] = str(sum(game.rows(seat).values()))
-    return held
 
 
 def _hand(human_game: HumanGame, faces: dict[Piece, list[Prospect]]) -> Piece:
@@ -203,7 +171,7 @@ def _hand(human_game: HumanGame, faces: dict[Piece, list[Prospect]]) -> Piece:
             first = faces[piece][0]
             style = f"{'selected' * (piece is selected)} {'barred' * (not first.moves)}"
             with column, st.container(key=f"held-{at}"):
-                st.html(tabletop.face(human_game.game.program, piece, style=style))
+                st.html(markup.face(human_game.game.program, piece, style=style))
                 st.button(
                     plain(words.price_tag(first)),
                     key=f"pick-{at}",
@@ -216,42 +184,29 @@ def _hand(human_game: HumanGame, faces: dict[Piece, list[Prospect]]) -> Piece:
     return selected
 
 
-def _moves(human_game: HumanGame, prospects: list[Prospect], numbered: list[Piece]) -> None:
-    """`numbered` are the boxes that bear a number on the board, as the moves to them do."""
-
-    def number(move: Move) -> int:
-        return next((numbered.index(p) + 1 for p in move.picks.values() if p in numbered), 0)
-
-    prices = {move: each.breakdown for each in prospects for move in each.moves}
-    moves = [*prices]
+def _moves(human_game: HumanGame, options: list[Option]) -> None:
     # Keyed by the step, so that a second click on a stale button does not make a second move.
     key = f"move-{human_game.step}"
     chosen = None
-    if len(moves) > _BUTTONS:
-        labels = [(f"{n}. " if (n := number(m)) else "") + words.imperative(m) for m in moves]
-        at = st.selectbox("Move", range(len(moves)), format_func=labels.__getitem__, key=key)
-        st.caption(plain(f"{_what_it_gives(moves[at])} {prices[moves[at]]}"))
-        chosen = moves[at] if st.button("Make this move", key=f"{key}-0", type="primary") else None
+    if len(options) > _BUTTONS:
+        labels = [f"{each.number}. " * bool(each.number) + each.label for each in options]
+        at = st.selectbox("Move", range(len(options)), format_func=labels.__getitem__, key=key)
+        st.caption(plain(" ".join(options[at].remarks)))
+        if st.button("Make this move", key=f"{key}-0", type="primary"):
+            chosen = options[at].move
     else:
-        for at, move in enumerate(moves):
-            label = plain(words.imperative(move))
-            if n := number(move):
-                label = f":primary-background[**{n}**] {label}"
-            for says in filter(None, [_what_it_gives(move), prices[move]]):
-                label += f"  \n:small[:gray[{plain(says)}]]"
-            chosen = move if st.button(label, key=f"{key}-{at}", width="stretch") else chosen
+        for at, option in enumerate(options):
+            label = plain(option.label)
+            if option.number:
+                label = f":primary-background[**{option.number}**] {label}"
+            label += "".join(f"  \n:small[:gray[{plain(says)}]]" for says in option.remarks)
+            chosen = option.move if st.button(label, f"{key}-{at}", width="stretch") else chosen
     if st.button("Let the bot choose", key=f"bot-{key}", type="tertiary", icon=":material/casino:"):
         chosen = human_game.suggestion()
     if chosen:
         human_game.play(chosen)
         play_start.keep(human_game)
         st.rerun()
-
-
-def _what_it_gives(move: Move) -> str:
-    """The words of any part of a board that the move picks, since that has no face of its own."""
-    parts = (each for each in move.picks.values() if isinstance(each, Piece) and each.parent)
-    return " ".join(sentence for part in parts for sentence in wording.sentences(part))
 
 
 def _seats(human_game: HumanGame, shown: list[Piece]) -> None:
@@ -271,11 +226,11 @@ def _seats(human_game: HumanGame, shown: list[Piece]) -> None:
 def _row_of_seats(human_game: HumanGame, seats: list[int], shown: list[Piece]) -> None:
     game = human_game.game
     for seat, column in zip(seats, st.columns(3), strict=False):
-        held = _holdings(game, seat)
+        held = holdings_with_points(game, seat, YOU)
         with column:
             label = game.ask("label", seat)
             st.markdown(f"**{seat_title(seat, game.seats)}** · {plain(label)}")
-            if note := words.allegiance(game, seat):
+            if note := words.allegiance(game, seat, YOU):
                 st.caption(plain(note))
             tabletop.show_holdings(
                 game.program, held.without(shown) if seat == human_game.seat else held

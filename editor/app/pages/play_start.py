@@ -17,6 +17,7 @@ from wondersmith.dsl.storage.files import read_bytes, write_atomically
 from wondersmith.editor.app import session
 from wondersmith.editor.app.display import show_problems, show_stand_ins
 from wondersmith.editor.app.guard import guarded
+from wondersmith.editor.app.pages import play_friends
 from wondersmith.editor.bots import training
 from wondersmith.editor.bots.players import BOTS
 from wondersmith.editor.playing.human_game import YOU, HumanGame, can_be_dealt, seed_that_deals
@@ -36,13 +37,18 @@ _UNPRACTISED = (
 
 
 def show() -> None:
-    new, saved = st.columns([3, 2], gap="large")
-    with new, guarded():
-        st.subheader("Play against bots")
-        _new_game()
-    with saved, guarded():
-        st.subheader("Replay or carry on")
-        _saved_game()
+    alone, together = st.columns([3, 2], gap="large")
+    with alone:
+        with guarded():
+            st.subheader("Play against bots")
+            _new_game()
+        with guarded():
+            st.subheader("Replay or carry on")
+            _saved_game()
+    with together, guarded():
+        st.subheader("Play with friends")
+        if packs := st.session_state.get("play-packs"):
+            play_friends.show(packs, st.session_state.get("play-players"), _bot())
 
 
 def _last_game() -> Path | None:

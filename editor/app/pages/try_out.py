@@ -12,7 +12,7 @@ from wondersmith.editor.app.display import plain, show_problems, show_stand_ins
 from wondersmith.editor.app.guard import guarded
 from wondersmith.editor.app.pages import try_tests
 from wondersmith.editor.app.pages.try_table import TableMenus
-from wondersmith.editor.playing import words
+from wondersmith.editor.playing import markup, words
 from wondersmith.editor.playing.changes import changes
 from wondersmith.editor.playing.holdings import holdings
 from wondersmith.editor.playing.situations import Situation, affordable, plan_for, situations
@@ -101,7 +101,7 @@ def _show_trial(trial: TrialTurn, piece: Piece, menus: TableMenus) -> None:
     with verdict:
         _show_verdict(trial, piece, menus)
         _decide(trial)
-    picture.html(tabletop.face(table.program, piece, holdings(trial.now, 0, 0), "fitted small"))
+    picture.html(markup.face(table.program, piece, holdings(trial.now, 0, 0), "fitted small"))
     if trial.steps:
         st.markdown("##### What happens")
         tabletop.show_story(trial.game.story)

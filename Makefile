@@ -4,7 +4,7 @@ READY := .venv/ready
 # mypy and import-linter cannot follow the package-dir mapping, so they read a tree of links.
 LINKED := .venv/linked/wondersmith
 
-.PHONY: runtime runtime-check differential linked expansions bench-printing bots worths bot-figures balance-figures fuzz install-check lowest-check reference homebrew run test lint types bench edit bench-editor codemirror
+.PHONY: bench-table runtime runtime-check differential linked expansions bench-printing bots worths bot-figures balance-figures fuzz install-check lowest-check reference homebrew run test lint types bench edit bench-editor codemirror
 
 run: $(READY)
 	$(BIN)/wondersmith check cards/examples/lighthouse-keepers
@@ -85,6 +85,10 @@ bot-figures: $(RELEASE)
 
 balance-figures: $(READY)
 	$(BIN)/python tests/benchmarks/verdicts.py
+
+bench-table: $(READY)
+	$(BIN)/python tests/benchmarks/table.py
+	$(BIN)/python tests/benchmarks/table.py --browsers
 
 bench-printing: $(READY)
 	$(BIN)/python tests/benchmarks/printing.py

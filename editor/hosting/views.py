@@ -4,6 +4,7 @@ Whatever is in a seat's parts comes from `holdings`, `Choices` and `story_for`, 
 the seat may see. The seed, the record and a pack's faults never go to a guest.
 """
 
+import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
@@ -21,8 +22,8 @@ from wondersmith.dsl.program.pieces import Piece
 from wondersmith.editor.hosting.table import Table
 from wondersmith.editor.playing import markup, words
 from wondersmith.editor.playing.choices import Choices
-from wondersmith.editor.playing.holdings import Holdings, holdings, holdings_with_points
-from wondersmith.editor.playing.table_setup import hands, seat_title
+from wondersmith.editor.playing.holdings import Holdings, hand_of, holdings, holdings_with_points
+from wondersmith.editor.playing.table_setup import seat_title
 from wondersmith.editor.playlog import entries
 from wondersmith.editor.playlog.outcomes import new_pieces
 from wondersmith.editor.playtest.balance.subjects import key_of
@@ -131,7 +132,12 @@ class Views:
         return {"people": people, "remarks": remarks, "decision": table.position.decision}
 
     def _part(self, name: str, **values: Any) -> str:
-        return _render(name, game=self._table.position.opening, **self._helpers, **values)
+        game = self._table.position.opening
+        return _render(name, game=game, names=self._names(), **self._helpers, **values)
+
+    def _names(self) -> dict[int, str]:
+        entry = self._table.entry
+        return {seat: entry.name_of(seat) for seat in range(len(entry.players))}
 
     def _seats(self, online: Collection[int]) -> list[dict[str, Any]]:
         table = self._table
@@ -149,7 +155,8 @@ class Views:
     def _game_parts(self, player: int) -> Parts:
         position = self._table.position
         game = position.opening
-        story, yours = game.story_for(player), words.openings(game, player)
+        story = [*map(self._with_names, game.story_for(player))]
+        yours = (*words.openings(game, player), f"{self._table.entry.name_of(player)} plays ")
         middle = holdings(game, None, player)
         turn, shown = (self._result(player), []) if game.over else self._turn(player, middle)
         news = story[position.read.get(player, 0) :]
@@ -160,6 +167,13 @@ class Views:
             "cities": self._part("cities", cities=cities, middle=replace(middle, keyed={})),
             "story": markup.story(story, yours=yours),
         }
+
+    def _with_names(self, line: str) -> str:
+        """The story calls a seat by its number, from 0, until it has a label."""
+        number, entry = re.match(r"Seat (\d+)(?= )", line), self._table.entry
+        if number is None or int(number[1]) >= len(entry.players):
+            return line
+        return entry.name_of(int(number[1])) + line[number.end() :]
 
     def _turn(self, player: int, middle: Holdings) -> tuple[str, list[Piece]]:
         """The decision, and the pieces whose faces it shows."""
@@ -172,8 +186,7 @@ class Views:
             html = self._part("turn", choices=choices, seat=awaited[0], index=index, tokens=tokens)
             return html, choices.shown if awaited[0] == player else []
         chosen = [m for s, m in position.chosen.items() if game.ask("decider", s) == player]
-        piles = (each for each in hands(game.program) if game.sees(player, each, player))
-        hand = [piece for pile in piles if not pile.keyed for piece in game.ask(pile.name, player)]
+        hand = hand_of(game, player)
         picked = [value for move in chosen for value in move.values]
         values = {"chosen": chosen, "hand": hand, "picked": picked, "tokens": tokens}
         return self._part("waiting", player=player, **values), hand
@@ -192,13 +205,12 @@ class Views:
 
     def _result(self, player: int) -> str:
         game, entry = self._table.position.game, self._table.entry
-        names = {seat: entry.name_of(seat) for seat in range(game.players)}
         used = {use.piece.key for use in entry.uses}
         pieces = [piece for piece in new_pieces(game.program) if key_of(piece) in used]
         own = {piece.whole for piece in game.in_play(player)}
         return self._part(
             "result",
-            sheet=Markup(markup.score_sheet(game, names)),
+            sheet=Markup(markup.score_sheet(game, self._names())),
             points=Markup(markup.points(explain(game, player), places=False)),
             pieces=sorted(pieces, key=lambda piece: piece not in own),
         )

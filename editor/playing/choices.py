@@ -13,7 +13,7 @@ from wondersmith.dsl.program import plain
 from wondersmith.dsl.program.pieces import Piece
 from wondersmith.dsl.text import wording
 from wondersmith.editor.playing import markup, words
-from wondersmith.editor.playing.holdings import Holdings, holdings, holdings_with_points
+from wondersmith.editor.playing.holdings import Holdings, hand_of, holdings, holdings_with_points
 
 
 class Option(NamedTuple):
@@ -38,8 +38,8 @@ class Choices:
         for each in sorted(prospects(game, seat), key=lambda each: each.subject is None):
             by_piece[each.subject].append(each)
         middle = holdings(game, None, viewer)
-        # What is on the table already has its face there.
-        placed = {*middle.keyed, *middle.displayed, *game.in_play(seat)}
+        # What is on the table already has its face there, unless the hand holds a second copy.
+        placed = {*middle.keyed, *middle.displayed, *game.in_play(seat)} - {*hand_of(game, seat)}
         #: The pieces to choose among, each with what can and cannot be done with it.
         self.hand = {
             piece: group

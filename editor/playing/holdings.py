@@ -75,6 +75,12 @@ def holdings_with_points(game: Game, owner: int, viewer: int) -> Holdings:
     return held
 
 
+def hand_of(game: Game, seat: int) -> list[Piece]:
+    """What the seat's moves are picked from, as far as it may look at that."""
+    piles = (each for each in hands(game.program) if game.sees(seat, each, seat))
+    return [piece for pile in piles if not pile.keyed for piece in game.ask(pile.name, seat)]
+
+
 def _notes(game: Game, piece: Piece) -> list[str]:
     """The answers of the rules that count something of such a piece."""
     return [

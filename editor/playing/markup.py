@@ -181,10 +181,8 @@ def grid(head: Sequence[object], rows: Iterable[Sequence[object]], style: str = 
 
 
 def score_sheet(game: Game, names: Mapping[int, str]) -> str:
-    """`names` tell who sits at some of the seats."""
-    head, *rows = words.score_grid(game)
-    for seat, name in names.items():
-        head[1 + seat] += f" ({name})"
+    """`names` head the columns of some seats, in place of their labels."""
+    head, *rows = words.score_grid(game, names)
     return grid(head, rows, "sheet")
 
 

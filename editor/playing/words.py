@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Mapping
 
 from wondersmith.dsl.engine.explain.moves import Prospect
 from wondersmith.dsl.engine.game import Game
@@ -84,17 +85,20 @@ def measures(program: Program) -> dict[str, Rule]:
     }
 
 
-def score_grid(game: Game) -> list[list[str]]:
+def _named(game: Game, names: Mapping[int, str] | None) -> list[str]:
+    return [(names or {}).get(seat) or game.ask("label", seat) for seat in range(game.seats)]
+
+
+def score_grid(game: Game, names: Mapping[int, str] | None = None) -> list[list[str]]:
     """The cells of the score sheet, with a column for each seat."""
-    score, seats = game.score(), range(game.seats)
-    rows = [["", *(game.ask("label", seat) for seat in seats)]]
+    score, seats, labels = game.score(), range(game.seats), _named(game, names)
+    rows = [["", *labels]]
     rows += [[row_title(row), *(str(own[row]) for own in score.rows)] for row in score.rows[0]]
     rows.append(["Total", *map(str, score.totals)])
     if score.teams:
         teams = [next(team for team in score.teams if seat in team) for seat in seats]
         partners = (
-            listing(game.ask("label", other) for other in teams[seat] if other != seat)
-            for seat in seats
+            listing(labels[other] for other in teams[seat] if other != seat) for seat in seats
         )
         rows += [["Partner", *partners], ["Team total", *(str(score.total_of(t)) for t in teams)]]
     return rows
@@ -134,12 +138,12 @@ def moment(game: Game) -> str:
     return ", ".join(f"{row_title(name)} {game.ask(name)}" for name in counters).capitalize()
 
 
-def outcome(game: Game) -> str:
+def outcome(game: Game, names: Mapping[int, str] | None = None) -> str:
     """Who wins, or who would if the game ended now."""
     score = game.score()
-    names = listing(game.ask("label", seat) for seat in score.winners) or "Nobody"
+    who = listing(_named(game, names)[seat] for seat in score.winners) or "Nobody"
     verb = ("win" if game.ask("game_over") else "lead") + ("" if len(score.winners) > 1 else "s")
-    return f"{names} {verb}. {score.note}".strip()
+    return f"{who} {verb}. {score.note}".strip()
 
 
 def provisional_note(program: Program) -> str:

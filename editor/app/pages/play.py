@@ -122,7 +122,8 @@ def _result(human_game: HumanGame) -> None:
     sheet, points = st.columns([max(human_game.game.seats, 3), 3], gap="large")
     with sheet:
         st.markdown("##### Score sheet")
-        st.html(markup.score_sheet(human_game.game, {YOU: "you"}))
+        you = f"{human_game.game.ask('label', YOU)} (you)"
+        st.html(markup.score_sheet(human_game.game, {YOU: you}))
         tabletop.show_story(human_game.news[-12:], "news", words.openings(human_game.game, YOU))
     with points:
         st.markdown("##### Where your points come from")

@@ -31,11 +31,17 @@ def show(packs: Sequence[str], players: int | None, bot: str) -> None:
     places = {network.LOOPBACK: "Only this computer"}
     places |= {at: f"My network ({name}, {at})" for at, name in network.own_addresses().items()}
     with st.container(horizontal=True):
-        people = st.selectbox("People", range(1, players + 1), min(1, players - 1)) if players else 0
+        people = (
+            st.selectbox("People", range(1, players + 1), min(1, players - 1)) if players else 0
+        )
         listen = st.selectbox("Who can join", places, format_func=places.__getitem__)
     with st.expander("Through a tunnel", type="compact"):
-        url = st.text_input("The tunnel's address", key=session.kept("host-url"), help=_ABOUT_TUNNELS)
-        port = st.number_input("Port", 1, 65535, None, placeholder="Any", key=session.kept("host-port"))
+        url = st.text_input(
+            "The tunnel's address", key=session.kept("host-url"), help=_ABOUT_TUNNELS
+        )
+        port = st.number_input(
+            "Port", 1, 65535, None, placeholder="Any", key=session.kept("host-port")
+        )
     if listen != network.LOOPBACK:
         st.warning(plain(network.reach(listen)), icon=":material/wifi:")
     order = Order(packs=tuple(packs), listen=listen, url=url, port=port)
@@ -70,6 +76,9 @@ def _invite(log: Log, invitation: Invitation) -> None:
             st.rerun()
     for number, link in enumerate(invitation.links, 1):
         code, words = st.columns([1, 2], vertical_alignment="center")
-        code.html(f'<img src="{escape(views.qr_code(link))}" alt="The QR code of player {number}" width="100%">')
-        words.link_button(f"Open as player {number}", link, type="tertiary", icon=":material/open_in_new:")
+        source = escape(views.qr_code(link))
+        code.html(f'<img class="qr" src="{source}" alt="The QR code of player {number}">')
+        words.link_button(
+            f"Open as player {number}", link, type="tertiary", icon=":material/open_in_new:"
+        )
         words.code(link, None, wrap_lines=True)

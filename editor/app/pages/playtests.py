@@ -41,9 +41,10 @@ def show() -> None:
             "No game is in the log yet. Host a table for friends on the **Play** page, or enter a"
             " game that you played with printed cards."
         )
-    pieces, games, sheet = st.tabs(
-        ["Pieces", "Games", "Enter a score sheet"], default=None if entries else "Enter a score sheet"
-    )
+    titles = ["Pieces", "Games", "Enter a score sheet"]
+    # A new key for each game that is entered, so that the page then turns to the pieces.
+    key = f"playtests-{playtests_sheet.entered()}"
+    pieces, games, sheet = st.tabs(titles, default=titles[0 if entries else 2], key=key)
     with pieces, guarded():
         if entries:
             _pieces(project, summary)

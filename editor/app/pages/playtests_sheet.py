@@ -21,9 +21,14 @@ from wondersmith.editor.workspace.versions import Versions
 _NOW = "As it is now"
 
 
+def entered() -> int:
+    """How many games this tab has entered."""
+    return int(session.recall("sheets", 0))
+
+
 def _key(name: str) -> str:
     """What is typed outlives a reload. After each game that is entered, the form is a new one."""
-    return session.kept(f"sheet-{session.recall('sheets', 0)}-{name}")
+    return session.kept(f"sheet-{entered()}-{name}")
 
 
 def show(project: Project, log: Log) -> None:
@@ -49,7 +54,7 @@ def show(project: Project, log: Log) -> None:
     if st.button("Add to the log", type="primary"):
         when = None if day == date.today() else datetime(day.year, day.month, day.day).timestamp()
         number = outcomes.enter(log, program, Sheet(columns, winners, remarks, when), name or "")
-        session.remember("sheets", session.recall("sheets", 0) + 1)
+        session.remember("sheets", entered() + 1)
         session.notify(f"The game is in the log, as game {number}.")
         st.rerun()
 
@@ -69,7 +74,9 @@ def _choose(label: str, pieces: dict[str, Piece], key: str) -> list[Piece]:
 def _column(program: Program, pieces: dict[str, Piece], seat: int) -> Column:
     who, points, built = st.columns([2, 1, 4])
     player = f"player {seat + 1}"
-    name = who.text_input(f"Name of {player}", max_chars=entries.LONGEST_NAME, key=_key(f"name-{seat}"))
+    name = who.text_input(
+        f"Name of {player}", max_chars=entries.LONGEST_NAME, key=_key(f"name-{seat}")
+    )
     total = points.number_input(
         f"Total of {player}", -limits.NUMBER, limits.NUMBER, None, key=_key(f"total-{seat}")
     )
@@ -82,7 +89,9 @@ def _remark(piece: Piece | None) -> Remark:
     design = Design.of(piece) if piece else None
     title, key = (plain(design.title), design.key) if design else ("the game as a whole", "")
     said, fun = st.columns([6, 1])
-    note = said.text_input(f"Note on {title}", max_chars=entries.LONGEST_NOTE, key=_key(f"note-{key}"))
+    note = said.text_input(
+        f"Note on {title}", max_chars=entries.LONGEST_NOTE, key=_key(f"note-{key}")
+    )
     ratings = range(entries.BEST_RATING, 0, -1)
     rating = fun.selectbox("Fun, of 5", ratings, None, placeholder="–", key=_key(f"rating-{key}"))
     return Remark(piece=design, note=note, rating=rating)

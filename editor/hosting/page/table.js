@@ -150,6 +150,7 @@ function showPiece(source) {
   } else {
     face.replaceChildren();
   }
+  dialog.classList.toggle("wide", source.matches(".marked") && source.offsetWidth > source.offsetHeight);
   $("#piece-title").textContent = source.dataset.title;
   $("#noting").note.value = savedNote();
   $("#noting output").value = "";
@@ -197,9 +198,8 @@ function lookAs(player) {
   renaming = justMoved = false;
   $("#naming").reset();
   $("#game").hidden = true;
-  for (const id of ["turn", "news", "cities", "story", "piece-face", "piece-moves"]) {
-    document.getElementById(id).replaceChildren();
-  }
+  const places = "#turn, #news, #cities, #story, #piece-face, #piece-moves, #handover .moves";
+  for (const place of $$(places)) place.replaceChildren();
   connect();
 }
 

@@ -54,7 +54,7 @@ class Use(BaseModel, frozen=True):
     piece: Design
     #: The seats of the people who built it or were dealt it; None if it is not a thing to own.
     builders: tuple[int, ...] | None
-    #: In how many decisions a person could take it. A score sheet does not tell.
+    #: In how many of people's decisions it was among the picks. A score sheet does not tell.
     offers: int = 0
 
 

@@ -32,7 +32,7 @@ class Row:
     games: int = 0
     games_built: int = 0
     can_be_built: bool = True
-    #: How often a person at a hosted table could take it, and did.
+    #: How often it was on offer to a person at a hosted table, and how often taken.
     offers: int = 0
     taken: int = 0
     #: How many people built it, how many of them won, and how many would by chance.

@@ -28,7 +28,7 @@ _LAYOUTS: dict[str, Layout] = {
     "wonder": "wonder",
 }
 # Fields that are for the designer or for setting up, and that a player never needs.
-_UNPRINTED = {"aliases", "always_in", "draw", "note", "provisional"}
+_UNPRINTED = {"aliases", "always_in", "draw", "note", "promotional", "provisional"}
 _PRICE_WORDS = ("price", "price_cut", "costs_nothing")
 _MOST_COPIES = 100
 
@@ -61,13 +61,27 @@ class _Fields:
     def notes(self) -> Iterator[str]:
         for name, field in self._left.items():
             value = self._piece[name]
-            if _worth_printing(field, value):
+            if value is True and (note := _flag_note(name)):
+                yield note
+            elif _worth_printing(field, value):
                 label = english.capitalised(say_name(nouns.in_words(name)))
                 yield (
                     label
                     if value is True
                     else say("{field}: {value}", field=label, value=_told(value))
                 )
+
+
+def _flag_note(name: str) -> str:
+    """Words for the expansions' yes-or-no fields, whose names would tell a player too little."""
+    match name:
+        case "costs_age":
+            return say("Costs 1, 2 or 3 coins, by the Age")
+        case "needs_cities":
+            return say("Only with Cities")
+        case "needs_leaders":
+            return say("Only with Leaders")
+    return ""
 
 
 def _told(value: object) -> str:
@@ -173,8 +187,9 @@ def _cost_marks(piece: Piece, effects: tuple[Effect, ...], house_rules: list[Pri
     repriced = any(rule.subject and rule.subject.name.endswith("cost") for rule in house_rules)
     prices = [effect.signs for effect in effects if effect.in_cost]
     repriced |= sum(map(_reprices, piece.effects.printed)) > len(prices)
+    by_age = (Sign("coin", "A"),) * (piece.get("costs_age") is True)
     lock = (Sign("lock"),) * bool(piece.get("needs"))
-    return (*chain(*prices), *lock, *(FINE_PRINT,) * repriced)
+    return (*by_age, *chain(*prices), *lock, *(FINE_PRINT,) * repriced)
 
 
 def _links(pieces: list[Piece] | tuple[Piece, ...]) -> tuple[Link, ...]:

@@ -100,6 +100,22 @@ def test_a_new_card_s_sentence_is_translated_already(pack, line, polish, portugu
     assert words(program, "pl")[1] == ["There is no Polish for “Cistern”."]
 
 
+COMMON_LINES = """produce 2 glass; produce wood or cloth; produce wood + ore; produce any
+science gear or tablet; points 2 per red in left; coins 1 per defeat in me + neighbours
+shields 1 per stage; points 1 per 3 coins; discount goods from right; rebate 1 from left
+lose 2; lose 2 for opponents; gain 2 for neighbours; steal 1 from right; pay 3; debt 2 for left
+take 2 defeat; give_back defeat; cheaper green; free red; cheaper_stages; free_stages; diplomacy
+copy_science"""
+COMMON_EVENTS = ("build(card) if card.colour is blue", "win", "be_defeated", "age_end", "age_start")
+
+
+@pytest.mark.parametrize("code", SHIPPED)
+def test_each_family_of_common_sentences_still_has_its_english_wording(pack, code):
+    lines = [*re.split("; |\n", COMMON_LINES), *(f"on {e}\n    coins 2" for e in COMMON_EVENTS)]
+    program = pack(CARD + "".join(f"  {line}\n" for line in lines))
+    assert [each.partition(" for ")[2] for each in words(program, code)[1]] == ["“Cistern”."]
+
+
 # A pack's own catalogue
 
 

@@ -290,3 +290,17 @@ def test_a_house_rule_about_a_piece_is_on_its_face(tmp_path):
     rule = 'amend strength(p) += 9 if "C0" in p.city\n'
     assert face_and_warnings(tmp_path, 'text: "9 more shields."', rule)[0].simulated
     assert not face_and_warnings(tmp_path, 'text: "9 more shields."')[0].simulated
+
+
+def test_a_cost_that_follows_the_age_is_drawn_with_the_cost():
+    def face(pack, name):
+        program = wondersmith.load(pack)
+        return reading.read(program, program.piece(name))
+
+    watchman = face(ROOT / "cards" / "examples" / "hard-times", "Watchman")
+    assert [(sign.icon, sign.text) for sign in watchman.cost] == [
+        *(("age", "1"), ("coin", "1"), ("age", "2"), ("coin", "3"), ("age", "3"), ("coin", "5"))
+    ]
+    nitocris = face("leaders", "Nitocris")
+    assert [(sign.icon, sign.text) for sign in nitocris.cost] == [("coin", "A")]
+    assert nitocris.notes == ("Costs 1, 2 or 3 coins, by the Age",)

@@ -108,6 +108,17 @@ def test_menus_hold_the_whole_of_a_line(line):
     assert row.write() == line
 
 
+def test_a_line_s_own_wording_has_a_box_and_is_saved_under_it(make_project):
+    project = make_project(CARD + '  coins 2\n    says "a tip"\n  points 1\n')
+    editing = editing_of(project, "Inn")
+    tip, points = editing.form.effects.rows
+    assert tip.head and tip.says.value == "a tip" and points.says is None
+    tip.says.value = ""
+    points.word("renown")
+    editing.apply()
+    assert body(project) == CARD + '  coins 2\n  points 1\n    says "renown"\n'
+
+
 def test_a_form_edit_keeps_comments_spelling_and_all_other_lines(make_project):
     text = (
         '# My inn.\ncard "Inn"\n  age: 2   # later?\n  color: Yellow\n  cost: 1 coin  # cheap\n'

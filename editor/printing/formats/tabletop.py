@@ -9,7 +9,7 @@ from typing import Any
 
 from PIL import Image, ImageColor
 
-from wondersmith.dsl.text.messages import say
+from wondersmith.dsl.text.messages import say, say_name
 from wondersmith.editor.printing.booklet.document import Booklet
 from wondersmith.editor.printing.canvas import Box, Drawing
 from wondersmith.editor.printing.face import Face
@@ -133,7 +133,9 @@ class _ObjectBuilder:
             "CustomTile": {"Type": 0, "Thickness": 0.1, "Stackable": False, "Stretch": True},
         }
         scale = round(front.height / CARD[1] * _CARD_UNITS / 2, 3)
-        return self._object("Custom_Tile", face.name, scale=scale) | {"CustomImage": image}
+        return self._object("Custom_Tile", say_name(face.name), scale=scale) | {
+            "CustomImage": image
+        }
 
     def supply(self, token: Face) -> GameObject:
         """A bag that never runs out of a token."""

@@ -1,7 +1,7 @@
 """`wondersmith translate`: writes or updates the catalogue in which a pack is translated."""
 
 from collections import Counter
-from typing import Annotated
+from typing import Annotated, get_args
 
 import typer
 
@@ -20,15 +20,14 @@ def translate(
     as_json: Json = False,
 ) -> None:
     """Write or update the last pack's translations/CODE.po, for Poedit or the editor."""
-    from wondersmith.editor.translation.updating import Translation
+    from wondersmith.editor.translation.updating import State, Translation
 
     translation = Translation(load(*packs), language, everything=everything)
     path = translation.save()
     written = [row for key, row in translation.rows.items() if key in translation.catalogue.entries]
     counts = Counter(row.state for row in written)
     if as_json:
-        states = ("translated", "stale", "faulty", "missing")
-        console.emit({"file": str(path), **{state: counts[state] for state in states}})
+        console.emit({"file": str(path), **{state: counts[state] for state in get_args(State)}})
     else:
         summary = listing(f"{count} {state}" for state, count in counts.most_common())
         console.say(f"Wrote {path}: {summary or 'nothing to translate'}.")

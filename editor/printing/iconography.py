@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeGuard
 
 from wondersmith.dsl.errors import Diagnostic, Place, WondersmithError, did_you_mean
 from wondersmith.dsl.program.bags import Bag, Units
-from wondersmith.dsl.program.behaviour import Parameter, Printed, Signature
+from wondersmith.dsl.program.behaviour import Effect, Parameter, Printed, Procedure, Rule
 from wondersmith.dsl.program.code import Ask, Const, Expr, Local, Op, Per, Read, walk
 from wondersmith.dsl.program.pieces import Declared, Pack, Piece, in_order
 from wondersmith.dsl.program.plain import group_of, group_of_choice
@@ -106,7 +106,9 @@ class IconChooser:
                 return (Sign("coin", "A"),) if by_age and not when else ()
         return ()
 
-    def _call(self, word: Signature, arguments: Mapping[str, Expr], unlisted: bool = True) -> Signs:
+    def _call(
+        self, word: Effect | Procedure | Rule, arguments: Mapping[str, Expr], unlisted: bool = True
+    ) -> Signs:
         """A word with its values. With `unlisted`, they follow a `shows` that places none."""
         if not word.shows:
             return ()

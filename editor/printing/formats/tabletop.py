@@ -19,8 +19,8 @@ from wondersmith.editor.printing.formats.render import to_png
 from wondersmith.editor.printing.layouts import CARD, back, die, size_of, two_sided
 from wondersmith.editor.printing.text_layout import printable
 
-# The game allows 10 x 7 in 4096 pixels, but small print is sharper with fewer to a sheet.
-_COLUMNS, _ROWS = 7, 4
+# The game allows 10 x 7 in 4096 pixels, but fewer to a sheet are sharper and take less memory.
+_COLUMNS, _ROWS = 7, 3
 _PIXELS_PER_MM = 9
 # A card of scale 1 is about this many of the table's units tall, and a tile 2.
 _CARD_UNITS = 3.06

@@ -58,7 +58,7 @@ differential: $(READY)
 RELEASE := .venv/release
 $(RELEASE): | $(READY)
 	git archive --format=tar.gz --prefix=release/ a17ed67 > $@.tar.gz
-	$(BIN)/pip install --quiet --no-deps --target $@ $@.tar.gz
+	$(BIN)/python -m pip install --quiet --no-deps --target $@ $@.tar.gz
 
 bench: $(RELEASE)
 	$(BIN)/python tests/benchmarks/speed.py

@@ -57,7 +57,7 @@ class Records:
             self._fields[f"{name}_index"] = linker.amendments(core(name)).address
         dues = self._analysis.amendments.get(core("due"), ())
         self._conditions = {
-            each: linker.number(linker.machine.dues.condition(each)) for each in dues
+            each: linker.number(linker.machine.payment_amendments.condition(each)) for each in dues
         }
         for one_off in self._analysis.one_offs:
             linker.number(one_off)

@@ -31,7 +31,7 @@ def balance(
     packs: Packs,
     players: Annotated[
         int | None,
-        typer.Option(metavar="N", help="Default: the fewest at which the pieces are all dealt."),
+        typer.Option(metavar="N", help="Default: a small table at which the pieces are all dealt."),
     ] = None,
     every_count: Annotated[
         bool, typer.Option("--every-count", help="Judge at every player count.")

@@ -9,6 +9,7 @@ import shutil
 import statistics
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 import psutil
@@ -20,6 +21,7 @@ from benchmarks.speed import HARBOUR, check_after_an_edit, cold_check
 
 EDITS = 9
 PACK = 'pack "Timed"\n  uses: base-2e, armada\n\ncard "Inn"\n  age: 2\n  colour: blue\n  points 100'
+FIGURE = """(old) => document.querySelector(`.live-worth:not([data-id="${old}"]) .dot`)"""
 STOPWATCH = """() => {
   const face = () => document.querySelector("img.face.large");
   const before = face().src;
@@ -49,6 +51,22 @@ def measure(tab, name, edit):
     print(f"{name}: median {median:.0f} ms, slowest {max(times):.0f} ms; server CPU {spent:.0f} ms")
 
 
+def measure_worth(tab):
+    """From a click to the first figure, in a pack whose peers' worths ship."""
+    figure, times = tab.page.locator(".live-worth .dot"), []
+    for _ in range(EDITS):
+        figure.wait_for()
+        tab.page.wait_for_timeout(1000)
+        old = tab.page.locator(".live-worth").get_attribute("data-id")
+        start = time.perf_counter()
+        tab.page.get_by_test_id("stNumberInputStepUp").last.click()
+        tab.page.wait_for_function(FIGURE, arg=old)
+        times.append(time.perf_counter() - start)
+    print(
+        f"To the worth: median {statistics.median(times):.2f} s, slowest {max(times):.2f} s"
+    )
+
+
 def run(tab):
     page = tab.page
 
@@ -70,7 +88,6 @@ def run(tab):
         page.evaluate("document.dispatchEvent(new Event('keydown'))")
         page.keyboard.insert_text(str(200 + number))
 
-    tab.go("Author")
     measure(tab, "A click in the form", click)
     measure(tab, "A letter typed in the form", type_name)
     tab.click("Text")
@@ -83,13 +100,17 @@ def main():
     again = statistics.median(check_after_an_edit(points) for points in range(21))
     print(f"Harbour: a cold check {cold:.2f} s; checking again after an edit {again * 1000:.0f} ms")
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
-        Path(folder, "timed.wonder").write_text(PACK)
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        server = Server(Path(folder), "timed.wonder")
-        try:
-            run(Tab(browser.new_page(viewport=LAPTOP), server))
-        finally:
-            server.stop()
+        for text, timed in ((PACK, run), (PACK.replace("base-2e, armada", "base"), measure_worth)):
+            Path(folder, "timed.wonder").write_text(text)
+            server = Server(Path(folder), "timed.wonder")
+            try:
+                tab = Tab(browser.new_page(viewport=LAPTOP), server)
+                tab.go("Author")
+                timed(tab)
+                tab.page.close()
+            finally:
+                server.stop()
 
 
 if __name__ == "__main__":

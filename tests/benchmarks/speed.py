@@ -1,4 +1,7 @@
-"""`make bench`: games per CPU-second, the time to check a pack, and how both grow with it."""
+"""`make bench`: games per CPU-second beside the last release, memory, and the time to check.
+
+Name any of checking, games and memory to run only those.
+"""
 
 import resource
 import subprocess
@@ -8,9 +11,12 @@ import time
 from pathlib import Path
 from statistics import median
 
-from wondersmith import load
+import psutil
+
 from wondersmith.dsl.loader import inspect
-from wondersmith.editor.playtest.simulation import simulate
+
+sys.path.insert(0, str(Path(__file__).parents[1]))
+from benchmarks import release
 
 HARBOUR = Path(__file__).parents[1] / "samples" / "harbour.wonder"
 COMMAND = Path(sys.executable).with_name("wondersmith")
@@ -23,11 +29,28 @@ card "Card {n}"
   on build(card) if card.colour is blue
     coins {stone}
 """
-
-
-def games_per_second(pack, games):
-    *_, summary = simulate(load(pack), games, players=4, bots=["random"])
-    return games / summary.cpu_seconds
+# Plays as many games as each line says, and answers with their CPU-seconds.
+PLAYER = """
+import sys
+from wondersmith import load
+from wondersmith.editor.playtest.simulation import simulate
+from wondersmith.editor.playtest.workers import hire
+packs, bot, *engine = sys.argv[1:]
+program = load(*packs.split())
+with hire(1, None, *engine) as workers:
+    for seed, games in enumerate(sys.stdin):
+        *_, summary = simulate(program, int(games), 4, seed, [bot], workers=workers)
+        print(summary.cpu_seconds)
+"""
+#: Packs, bot, and games in a turn of the Python engines. The native one plays 25 times as many.
+RACES = [
+    ("base", "random", 200),
+    ("base", "strong", 10),
+    ("armada", "random", 70),
+    ("dice", "random", 70),
+    ("leaders cities", "random", 70),
+]
+TURNS = 6
 
 
 def cold_check(pack):
@@ -46,7 +69,7 @@ def check_after_an_edit(points):
     return time.perf_counter() - start
 
 
-def main():
+def checking():
     # Children first: a child's peak memory counts what this process held when it was started.
     print(f"check Harbour, cold: {median(cold_check(HARBOUR)[0] for _ in range(5)):.2f} s")
     with tempfile.TemporaryDirectory() as folder:
@@ -57,10 +80,49 @@ def main():
             print("check {} cards, cold: {:.2f} s, {:.0f} MB".format(size, *cold_check(pack)))
     again = median(check_after_an_edit(points) for points in range(11))
     print(f"check Harbour, after an edit: {again * 1000:.0f} ms")
-    for pack, games in (("base", 5000), ("armada", 2000), ("dice", 2000)):
-        rate = games_per_second(pack, games)
-        print(f"{pack}: {rate:.0f} random 4-player games per CPU-second, over {games:,} games")
+    times = [first_game(points) for points in range(7)]
+    print(f"Harbour, from an edit to the first native game: {median(times):.2f} s")
+
+
+def first_game(points):
+    from wondersmith.editor.playtest.simulation import simulate
+
+    text = HARBOUR.read_text("utf-8").replace("points 9", f"points {points}")
+    start = time.perf_counter()
+    next(simulate(inspect([HARBOUR], {HARBOUR: text}), 1, bots=["random"]))
+    return time.perf_counter() - start
+
+
+def games():
+    """The engines take turns, so that a busy moment slows each alike. The first turn warms up."""
+    for packs, bot, size in RACES:
+        sides = {"native": (release.start(PLAYER, packs, bot, "native", released=False), 25 * size)}
+        sides["Python"] = release.start(PLAYER, packs, bot, "python", released=False), size
+        if " " not in packs:
+            sides["release"] = release.start(PLAYER, packs, bot), size
+        turns = [
+            {n: float(release.ask(*side)) for n, side in sides.items()} for _ in range(TURNS + 1)
+        ]
+        rates = {n: TURNS * sides[n][1] / sum(turn[n] for turn in turns[1:]) for n in sides}
+        gain = rates["native"] / rates.get("release", rates["Python"])
+        told = ", ".join(f"{name} {rate:,.0f}" for name, rate in rates.items())
+        print(
+            f"{packs}, {bot}, 4 players, games per CPU-second: {told}: {gain:.0f} times", flush=True
+        )
+        for process, _ in sides.values():
+            process.communicate()
+
+
+def memory():
+    process, played = release.start(PLAYER, "base", "random", "native", released=False), 0
+    for more in (10_000, 90_000, 900_000):
+        release.ask(process, more)
+        size = psutil.Process(process.pid).memory_info().rss / 2**20
+        print(f"After {(played := played + more):,} base games: {size:.0f} MB", flush=True)
+    process.communicate()
 
 
 if __name__ == "__main__":
-    main()
+    for part in (checking, games, memory):
+        if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
+            part()

@@ -162,7 +162,7 @@ def templates(runtime: Runtime) -> dict[str, Template]:
             apply=flow.apply,
             tell=runtime.teller.tell,
             ways=partial(move_patterns.ways, flow),
-            buyer_market=runtime.dues.market,
+            buyer_market=runtime.payment_amendments.market,
             **{"pass": piles.pass_on},
         ),
         **calls(

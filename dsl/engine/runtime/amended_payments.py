@@ -34,7 +34,7 @@ class AmendedMarket:
         return amended.turned(-buyer, len(seats))
 
 
-class Dues:
+class PaymentAmendments:
     def __init__(self, due: Rule, amendments: Amendments, link: Link) -> None:
         self._due, self._amendments, self._link = due, amendments, link
         self.condition = cache(_condition)

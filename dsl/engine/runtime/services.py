@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache
 
 from wondersmith.dsl import limits
-from wondersmith.dsl.engine.runtime.amended_payments import Dues
+from wondersmith.dsl.engine.runtime.amended_payments import PaymentAmendments
 from wondersmith.dsl.engine.runtime.amendments import Amendments
 from wondersmith.dsl.engine.runtime.flow import Flow
 from wondersmith.dsl.engine.runtime.piles import Piles
@@ -27,7 +27,7 @@ class Runtime:
         self.piles = Piles(layout, self.amendments, self.program.allowances)
         self.flow = Flow(analysis, layout, link, place_of)
         self.scoring = Scoring(analysis, self.amendments, link)
-        self.dues = Dues(self.core("due"), self.amendments, link)
+        self.payment_amendments = PaymentAmendments(self.core("due"), self.amendments, link)
         self.teller = Teller(analysis, link)
         self._blank = cache(self._make_blank)
 

@@ -67,7 +67,7 @@ def _ask(project: Project, program: Program) -> None:
         "Players",
         counts,
         key=session.kept("balance-players"),
-        help="Automatic is the fewest at which your pieces are all dealt.",
+        help="Automatic is a small table at which your pieces are all dealt.",
     )
     precision = right.selectbox(
         "Precision",

@@ -39,7 +39,7 @@ _RUNAWAY = "A game ran past a limit of time or memory, so the run was stopped th
 
 @dataclass(frozen=True)
 class Options:
-    #: Without any: the fewest at which the pieces are all in the game.
+    #: Without any: see `Setting.usual_table`.
     players: Sequence[int] = ()
     seed: int = 0
     #: The radius, in points, to which 95% intervals are narrowed. Half takes four times as long.

@@ -62,9 +62,7 @@ def measure_worth(tab):
         tab.page.get_by_test_id("stNumberInputStepUp").last.click()
         tab.page.wait_for_function(FIGURE, arg=old)
         times.append(time.perf_counter() - start)
-    print(
-        f"To the worth: median {statistics.median(times):.2f} s, slowest {max(times):.2f} s"
-    )
+    print(f"To the worth: median {statistics.median(times):.2f} s, slowest {max(times):.2f} s")
 
 
 def run(tab):

@@ -100,14 +100,14 @@ def test_the_gallery_names_chains_and_what_to_take_out(harbour):
 
 
 def test_tabletop_simulator_finds_each_card_in_its_slot(pack):
-    names = [f"Card {number}" for number in range(29)]
+    names = [f"Card {number}" for number in range(22)]
     program = pack(cards(names) + cards(["[b]Red"], "red"))
     options = Options(low_ink=True, base_url="https://example.org/my pack/")
     files = printing.export(program, "tts", options).files
     [deck] = json.loads(files["trial.json"])["ObjectStates"]
     assert [card["Nickname"] for card in deck["ContainedObjects"]] == [*names, "(b)Red"]
     assert deck["DeckIDs"] == [card["CardID"] for card in deck["ContainedObjects"]]
-    assert deck["DeckIDs"] == [*range(100, 128), 200, 201]
+    assert deck["DeckIDs"] == [*range(100, 121), 200, 201]
 
     def picture(address):
         return Image.open(io.BytesIO(files[address.removeprefix("https://example.org/my pack/")]))

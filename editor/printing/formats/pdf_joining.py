@@ -34,11 +34,12 @@ def join(parts: Iterable[bytes], title: str, file: BinaryIO) -> None:
     pages = []
     for part in parts:
         copier = _Copier(len(offsets))
-        reader = PdfReader(io.BytesIO(part))
-        pages += [copier.page(page.indirect_reference) for page in reader.pages]
-        # The list grows as the objects in it are found to refer to others.
-        for number, content in copier.waiting:
-            write(number, copier.renumbered(content))
+        # A reader and its objects refer to each other, so unless closed they keep their pictures.
+        with io.BytesIO(part) as stream, PdfReader(stream) as reader:
+            pages += [copier.page(page.indirect_reference) for page in reader.pages]
+            # The list grows as the objects in it are found to refer to others.
+            for number, content in copier.waiting:
+                write(number, copier.renumbered(content))
     kids = " ".join(f"{number} 0 R" for number in pages)
     write(_CATALOGUE, f"<</Type/Catalog/Pages {_PAGES} 0 R>>")
     write(_PAGES, f"<</Type/Pages/Count {len(pages)}/Kids[{kids}]>>")

@@ -6,14 +6,17 @@ LINKED := .venv/linked/wondersmith
 
 .PHONY: bench-table runtime runtime-check differential linked expansions bench-printing bots worths bot-figures balance-figures fuzz install-check lowest-check reference homebrew run test lint types bench edit bench-editor codemirror
 
+EXAMPLE := cards/examples/lighthouse-keepers
 run: $(READY)
-	$(BIN)/wondersmith check cards/examples/lighthouse-keepers
-	$(BIN)/wondersmith test cards/examples/lighthouse-keepers
-	$(BIN)/wondersmith simulate cards/examples/lighthouse-keepers --games 500
+	@$(BIN)/wondersmith check $(EXAMPLE)
+	@$(BIN)/wondersmith test $(EXAMPLE)
+	@echo
+	@$(BIN)/wondersmith balance $(EXAMPLE) --only "Signal Fire" --only "Great Lens"
+	@printf '\nNext: "make edit" opens the editor on a copy of this example.\n'
 
 edit: $(READY)
-	test -e my-pack || cp -R cards/examples/lighthouse-keepers my-pack
-	$(BIN)/wondersmith edit my-pack
+	@test -e my-pack || cp -R $(EXAMPLE) my-pack
+	@$(BIN)/wondersmith edit my-pack
 
 bench-editor: $(READY)
 	$(BIN)/python tests/benchmarks/editor.py
@@ -112,7 +115,8 @@ lowest-check:
 	tests/installed.sh lowest
 
 $(READY): pyproject.toml
-	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --editable ".[dev]"
-	$(BIN)/python -m compileall -q dsl editor
-	touch $@
+	@echo "Setting up, once. This takes a few minutes."
+	@$(PYTHON) -m venv .venv
+	@$(BIN)/pip install --quiet --disable-pip-version-check --editable ".[dev]"
+	@$(BIN)/python -m compileall -q dsl editor
+	@touch $@

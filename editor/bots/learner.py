@@ -60,7 +60,8 @@ class Learner:
         if new.any():
             self._keys = np.insert(self._keys, places[new], keys[new])
             self._table = np.insert(self._table, places[new], [0, self._rates.new, 0, 0], axis=0)
-        return places + np.cumsum(new, dtype=np.intp) - new.astype(np.intp)
+        moved: NDArray[np.intp] = places + np.cumsum(new) - new
+        return moved
 
     def step(self, logs: list[Log], leads: Floats, pace: float) -> None:
         """`leads` are by game and player. `pace` scales the steps and the bonus."""

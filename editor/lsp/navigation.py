@@ -9,10 +9,9 @@ from wondersmith.dsl.errors import fault
 from wondersmith.dsl.program.code import Local
 from wondersmith.dsl.program.program import Program
 from wondersmith.dsl.references import Reference, Span
-from wondersmith.editor.authoring import homes
+from wondersmith.editor.authoring import homes, renaming
 from wondersmith.editor.lsp.documents import Document
 from wondersmith.editor.lsp.packs import Loaded, OpenPacks
-from wondersmith.editor.workspace import renaming
 
 
 def definitions(packs: OpenPacks, loaded: Loaded, name: Reference) -> list[types.Location]:

@@ -4,11 +4,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from wondersmith.dsl.program.pieces import Piece
+from wondersmith.editor.authoring import renaming
 from wondersmith.editor.sheets.destinations import Destination
 from wondersmith.editor.sheets.entries import ROW_ID, TWIN, Entry
 from wondersmith.editor.sheets.merging import differences, updated
 from wondersmith.editor.sheets.values import name_key
-from wondersmith.editor.workspace import renaming
 
 
 def find(rows: list[Entry], own: list[Entry]) -> dict[Entry, Entry]:

@@ -10,7 +10,8 @@ from wondersmith.dsl.program.pieces import Piece, fold
 from wondersmith.dsl.program.program import Program
 from wondersmith.dsl.syntax import tree
 from wondersmith.dsl.syntax.tree import Line
-from wondersmith.editor.workspace import blocks, renaming
+from wondersmith.editor.authoring import renaming
+from wondersmith.editor.workspace import blocks
 from wondersmith.editor.workspace.forms import snapshots
 from wondersmith.editor.workspace.forms.menus import Menus
 from wondersmith.editor.workspace.forms.pieces import PieceForm

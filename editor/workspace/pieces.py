@@ -12,7 +12,8 @@ from wondersmith.dsl.program.pieces import Kind, Piece, fold
 from wondersmith.dsl.program.program import Program
 from wondersmith.dsl.program.types import TEXT
 from wondersmith.dsl.syntax.tree import Line
-from wondersmith.editor.workspace import blocks, catalogue, renaming
+from wondersmith.editor.authoring import renaming
+from wondersmith.editor.workspace import blocks, catalogue
 from wondersmith.editor.workspace.forms.pieces import blank, part_kind
 from wondersmith.editor.workspace.project import Outcome, Project, own_texts
 

@@ -7,11 +7,11 @@ import pytest
 from wondersmith import load
 from wondersmith.dsl.engine.scenarios import run_scenario
 from wondersmith.dsl.loader import inspect
+from wondersmith.editor.authoring import renaming
 from wondersmith.editor.playing import saved_tests
 from wondersmith.editor.playing.changes import changes
 from wondersmith.editor.playing.situations import plan_for, situations
 from wondersmith.editor.playing.trial_turn import TrialTurn
-from wondersmith.editor.workspace import renaming
 
 FILE = Path("saved.wonder")
 GAMES = ["armada, leaders, cities, edifice, wonder-pack", "leaders-2e, cities-2e", "dice"]

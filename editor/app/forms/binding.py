@@ -11,7 +11,7 @@ import streamlit as st
 from wondersmith.dsl.program.pieces import Piece
 from wondersmith.dsl.program.program import Program
 from wondersmith.editor.app import browser, session
-from wondersmith.editor.workspace import renaming
+from wondersmith.editor.authoring import renaming
 from wondersmith.editor.workspace.editing import Editing
 from wondersmith.editor.workspace.forms import snapshots
 from wondersmith.editor.workspace.forms.controls import Control, Name

@@ -77,7 +77,9 @@ def _announce(invitation: "Invitation", as_json: bool) -> None:
         )
     if invitation.moved:
         console.note("Its port has changed, so give everybody their link again.")
-    console.note(f"{invitation.reach} Every move is saved. Ctrl-C stops the table.")
+    advice = " To let phones on your network join, add --listen 0.0.0.0" * invitation.local
+    console.note(invitation.reach + advice)
+    console.note("Every move is saved. Ctrl-C stops the table.")
 
 
 def _show_links(invitation: "Invitation") -> None:

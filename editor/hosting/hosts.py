@@ -31,6 +31,8 @@ class Invitation(BaseModel, frozen=True):
     shared: str
     host: str
     reach: str
+    #: Whether no other device can join.
+    local: bool
     #: Whether the game had another port before, so that its old links lead nowhere.
     moved: bool
 
@@ -54,6 +56,7 @@ def serve(order: Order, announce: Callable[[Invitation], None]) -> None:
                     shared=views.link(url or own, *secrets),
                     host=views.link(own, table.seating.host_secret),
                     reach=reach,
+                    local=not url and network.parse(order.listen).is_loopback,
                     moved=resumed and port != last_port,
                 )
             )

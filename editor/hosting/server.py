@@ -11,8 +11,8 @@ import logging
 import socket
 import time
 from collections import defaultdict
-from collections.abc import Awaitable, Callable, Sequence
-from contextlib import suppress
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal, NamedTuple
 
@@ -28,6 +28,7 @@ from starlette.routing import Route, WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from wondersmith.dsl.program.pieces import Piece
+from wondersmith.editor import printing
 from wondersmith.editor.hosting import views
 from wondersmith.editor.hosting.table import RefusedError, Table
 from wondersmith.editor.playing import markup
@@ -204,6 +205,12 @@ def application(tables: Sequence[Table], origin: str, reach: str) -> Starlette:
         else:
             await _follow(visit, websocket)
 
+    @asynccontextmanager
+    async def lifespan(_: Starlette) -> AsyncIterator[None]:
+        drawing = asyncio.create_task(_draw_faces(tables[0]))
+        yield
+        drawing.cancel()
+
     routes = [
         route("", _page),
         route("/", _page),
@@ -215,6 +222,7 @@ def application(tables: Sequence[Table], origin: str, reach: str) -> Starlette:
     ]
     return Starlette(
         routes=routes,
+        lifespan=lifespan,
         middleware=[Middleware(GZipMiddleware, compresslevel=4)],
         exception_handlers={HTTPException: _refusal},
     )
@@ -224,7 +232,6 @@ def run(app: Starlette, listener: socket.socket) -> None:
     """Serve until interrupted. A browser that connects before this begins is kept waiting."""
     config = uvicorn.Config(
         app,
-        lifespan="off",
         log_level="error",
         access_log=False,  # Every address holds a secret.
         server_header=False,
@@ -234,6 +241,14 @@ def run(app: Starlette, listener: socket.socket) -> None:
         timeout_graceful_shutdown=1,
     )
     uvicorn.Server(config).run([listener])
+
+
+async def _draw_faces(table: Table) -> None:
+    """While people are joining, so that the deal of a new Age does not wait for fifty of them."""
+    pieces = printing.pieces(table.program, everything=True)
+    for piece in pieces[: markup.CACHED_FACES]:
+        markup.draw(table.program, piece)
+        await asyncio.sleep(0.001)
 
 
 async def _refusal(_: Request, error: Exception) -> Response:

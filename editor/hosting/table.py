@@ -2,6 +2,7 @@
 
 import secrets
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Self
 
 from filelock import BaseFileLock
@@ -70,7 +71,7 @@ class Position:
             self,
             game=game,
             chosen=self.chosen | {move.seat: move},
-            read=self.read | {self.game.ask("decider", move.seat): len(self.game.story)},
+            read=self.read | {self.deciders[move.seat]: len(self.game.story)},
             moves=(*self.moves, stored.entry_of(move)),
             bot_moves=self.bot_moves + (len(self.moves),) * by_bot,
         )
@@ -78,9 +79,14 @@ class Position:
             return moved
         return replace(moved, opening=game, decision=self.decision + 1, chosen={})
 
+    @cached_property
+    def deciders(self) -> dict[int, int]:
+        """The player who decides for each seat that has yet to choose."""
+        return {seat: self.game.ask("decider", seat) for seat in self.game.waiting}
+
     def awaited(self, player: int) -> list[int]:
         """The seats that a player has yet to choose for."""
-        return [seat for seat in self.game.waiting if self.game.ask("decider", seat) == player]
+        return [seat for seat, decider in self.deciders.items() if decider == player]
 
 
 class Table:
@@ -157,7 +163,8 @@ class Table:
             raise RefusedError("Pieces are rated at the end of the game.")
         design = Design.of(piece) if piece else None
         own = [each for each in self.entry.remarks if each.seat == player]
-        old = next((each for each in own if each.piece == design), None)
+        key = design and design.key
+        old = next((each for each in own if (each.piece and each.piece.key) == key), None)
         if old is None and len(own) >= MOST_REMARKS:
             raise RefusedError(f"One person can remark on {MOST_REMARKS} pieces at most.")
         new = old or Remark(seat=player, piece=design)
@@ -182,8 +189,7 @@ class Table:
 
     def _advanced(self, position: Position) -> Position:
         while not self.paused:
-            game = position.game
-            deciders = {seat: game.ask("decider", seat) for seat in game.waiting}
+            game, deciders = position.game, position.deciders
             seat = next((s for s, player in deciders.items() if self.is_with_bot(player)), None)
             if seat is None:
                 break

@@ -17,12 +17,12 @@ from markupsafe import Markup
 
 from wondersmith.dsl.engine.explain import explain
 from wondersmith.dsl.engine.game import Game
-from wondersmith.dsl.errors import listing
+from wondersmith.dsl.errors import WondersmithError, listing
 from wondersmith.dsl.program.pieces import Piece
 from wondersmith.editor.hosting.table import Table
 from wondersmith.editor.playing import markup, words
 from wondersmith.editor.playing.choices import Choices
-from wondersmith.editor.playing.holdings import Holdings, hand_of, holdings, holdings_with_points
+from wondersmith.editor.playing.holdings import Holdings, hand_of, holdings
 from wondersmith.editor.playing.table_setup import seat_title
 from wondersmith.editor.playlog import entries
 from wondersmith.editor.playlog.outcomes import new_pieces
@@ -34,6 +34,7 @@ Parts = dict[str, str]
 _templates = jinja2.Environment(
     loader=jinja2.FileSystemLoader(PAGE),
     autoescape=True,
+    auto_reload=False,
     trim_blocks=True,
     lstrip_blocks=True,
     undefined=jinja2.StrictUndefined,
@@ -109,7 +110,11 @@ class Views:
             table.entry.players,
         )
         if self._drawn.get(player, (None,))[0] != moment:
-            self._drawn[player] = moment, self._game_parts(player)
+            try:
+                self._drawn[player] = moment, self._game_parts(player)
+            except WondersmithError as error:
+                table.faults = error.diagnostics
+                self._drawn[player] = moment, {"turn": _render("fault")}
         return self.status(online, player) | self._drawn[player][1]
 
     def facts(self, players: Sequence[int], viewer: int | None) -> dict[str, Any]:
@@ -192,7 +197,7 @@ class Views:
         return self._part("waiting", player=player, **values), hand
 
     def _city(self, game: Game, seat: int, viewer: int, shown: list[Piece]) -> dict[str, Any]:
-        held, turned = holdings_with_points(game, seat, viewer), (seat - viewer) % game.seats
+        held, turned = holdings(game, seat, viewer, points=True), (seat - viewer) % game.seats
         near = turned in (0, 1, game.seats - 1)
         return {
             "seat": seat,

@@ -13,7 +13,7 @@ from wondersmith.dsl.program import plain
 from wondersmith.dsl.program.pieces import Piece
 from wondersmith.dsl.text import wording
 from wondersmith.editor.playing import markup, words
-from wondersmith.editor.playing.holdings import Holdings, hand_of, holdings, holdings_with_points
+from wondersmith.editor.playing.holdings import Holdings, hand_of, holdings
 
 
 class Option(NamedTuple):
@@ -32,7 +32,7 @@ class Choices:
         self._game = game
         whose = "" if seat == viewer else f"For {game.ask('label', seat)}: "
         self.prompt = whose + game.prompt
-        self.own = holdings_with_points(game, seat, viewer)
+        self.own = holdings(game, seat, viewer, points=True)
 
         by_piece: dict[Piece | None, list[Prospect]] = defaultdict(list)
         for each in sorted(prospects(game, seat), key=lambda each: each.subject is None):

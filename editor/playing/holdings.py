@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Any
 
 from wondersmith.dsl.engine.game import Game
 from wondersmith.dsl.program import plain
 from wondersmith.dsl.program.pieces import Piece
+from wondersmith.dsl.program.program import Program
 from wondersmith.dsl.program.types import NUMBER
 from wondersmith.editor.playing.table_setup import Spot, hands, spots
 from wondersmith.editor.playing.words import as_known, measures, row_title
@@ -43,12 +45,12 @@ class Holdings:
         return replace(self, boards=here, elsewhere=elsewhere, piles=piles)
 
 
-def holdings(game: Game, owner: int | None, viewer: int) -> Holdings:
+def holdings(game: Game, owner: int | None, viewer: int, *, points: bool = False) -> Holdings:
     """What `owner` has, or with None the table itself. Secrets are only counted."""
     found = Holdings()
     for spot in spots(game.program, owner):
         variable, value = spot.variable, game.ask(spot.variable.name, *spot.keys)
-        if not game.sees(viewer, variable, owner):
+        if variable.seen_by != "everyone" and not game.sees(viewer, variable, owner):
             if variable.pile and value and variable not in hands(game.program):
                 found.figures[spot.title] = str(len(value))
         elif spot.key and owner is None:
@@ -62,17 +64,18 @@ def holdings(game: Game, owner: int | None, viewer: int) -> Holdings:
         for title, rule in measures(game.program).items():
             # A rate that is the same as on an empty table is only a rule of the game.
             value = known.ask(rule.name, owner)
-            if not value or value != Game.blank(game.program, game.players).ask(rule.name, owner):
+            if not value or value != _at_the_start(game.program, game.players, rule.name, owner):
                 found.figures.setdefault(title, str(value))
+        if points:
+            found.figures["Points"] = str(sum(known.rows(owner).values()))
     # A piece whose every value is at its start is not on the table yet.
     found.keyed = {key: values for key, values in found.keyed.items() if any(values.values())}
     return found
 
 
-def holdings_with_points(game: Game, owner: int, viewer: int) -> Holdings:
-    held = holdings(game, owner, viewer)
-    held.figures["Points"] = str(sum(as_known(game, viewer).rows(owner).values()))
-    return held
+@lru_cache(maxsize=256)
+def _at_the_start(program: Program, players: int, rule: str, owner: int) -> Any:
+    return Game.blank(program, players).ask(rule, owner)
 
 
 def hand_of(game: Game, seat: int) -> list[Piece]:

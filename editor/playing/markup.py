@@ -26,16 +26,30 @@ from wondersmith.editor.playing.holdings import Holdings
 from wondersmith.editor.printing import layouts, reading
 
 STYLES = Path(__file__).with_name("markup.css")
+CACHED_FACES = 600
 
 
-@lru_cache(maxsize=256)
 def draw(program: Program, piece: Piece, coins: str = "") -> printing.Drawn:
     """A board with a treasury is printed with the first coins ringed. In a game it has `coins`."""
-    if coins and (read := reading.read(program, piece)).layout == "dice-board":
-        purse = tuple(sign._replace(text=coins) for sign in read.emblem)
-        drawing = layouts.draw_front(replace(read, emblem=purse), layouts.Look())
-        return replace(draw(program, piece), svg=drawing.svg())
-    return draw(program, piece) if coins else printing.draw(program, piece)
+    if coins and _has_treasury(program, piece):
+        return _with_coins(program, piece, coins)
+    return _printed(program, piece)
+
+
+_printed = lru_cache(CACHED_FACES)(printing.draw)
+
+
+@lru_cache(maxsize=64)
+def _has_treasury(program: Program, piece: Piece) -> bool:
+    return reading.read(program, piece).layout == "dice-board"
+
+
+@lru_cache(maxsize=64)
+def _with_coins(program: Program, piece: Piece, coins: str) -> printing.Drawn:
+    read = reading.read(program, piece)
+    purse = tuple(sign._replace(text=coins) for sign in read.emblem)
+    drawing = layouts.draw_front(replace(read, emblem=purse), layouts.Look())
+    return replace(_printed(program, piece), svg=drawing.svg())
 
 
 def number_of(program: Program, piece: Piece) -> int:
@@ -71,7 +85,8 @@ def face(
     """A face as HTML, as it stands among `held`: with a tick on each part that is reached."""
     held = held or Holdings()
     coins = held.figures.get("Coins", "") if piece.parts else ""
-    drawn = draw(program, piece, coins)
+    coins = coins if coins and _has_treasury(program, piece) else ""
+    drawn = draw(program, piece, "" if linked else coins)
     alt = escape(f"{piece.title}. {drawn.text}".strip())
 
     def mark(tag: str, part: Piece, text: object = "") -> str:
@@ -87,8 +102,7 @@ def face(
     marks = [mark("i", part) for part in held.marked]
     marks += [mark("u", part, f"<b>{n}</b>") for n, part in enumerate(numbered, 1)]
     if linked:
-        own = drawn != draw(program, piece)
-        source = f"faces/{number_of(program, piece)}" + f"?coins={coins}" * own
+        source = f"faces/{number_of(program, piece)}" + f"?coins={coins}" * bool(coins)
         size = f'style="aspect-ratio:{drawn.width}/{drawn.height}"'
         image = f'<img class="face" src="{escape(source)}" alt="{alt}" {size}>'
     else:
@@ -113,6 +127,7 @@ def _by_colour(piece: Piece) -> tuple[int, int]:
     return getattr(piece.get("colour"), "serial", 0), piece.serial
 
 
+@lru_cache(maxsize=CACHED_FACES)
 def _chip(piece: Piece, count: int, link: str) -> str:
     says = piece["text"] or " ".join(wording.sentences(piece))
     inner = _tag("b", piece.title + f" ×{count}" * (count > 1)) + " " + _tag("span", says)

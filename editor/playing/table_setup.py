@@ -45,7 +45,8 @@ class Spot(NamedTuple):
         return self.variable.type.element.accepts(piece.kind.type)
 
 
-def spots(program: Program, seat: int | None) -> list[Spot]:
+@lru_cache(maxsize=32)
+def spots(program: Program, seat: int | None) -> tuple[Spot, ...]:
     """What the packs show of a seat, or of the table itself."""
     found = []
     for variable in program.variables:
@@ -62,7 +63,7 @@ def spots(program: Program, seat: int | None) -> list[Spot]:
             found.append(Spot(variable, seat))
         elif len(keys) == 1 and keys[0] and len(keys[0].pieces) <= _FEW:
             found += [Spot(variable, seat, key) for key in keys[0].pieces]
-    return found
+    return tuple(found)
 
 
 @lru_cache(maxsize=8)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Mapping
+from functools import lru_cache
 
 from wondersmith.dsl.engine.explain.moves import Prospect
 from wondersmith.dsl.engine.game import Game
@@ -75,6 +76,7 @@ def row_title(row: str) -> str:
     return row.replace("_", " ").capitalize()
 
 
+@lru_cache(maxsize=8)
 def measures(program: Program) -> dict[str, Rule]:
     """The figures of a player that the packs have a name for, such as "your pears"."""
     return {

@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field, StringConstraints, model_validator
 from wondersmith.dsl.program import plain
 from wondersmith.dsl.program.pieces import Piece
 from wondersmith.dsl.text import wording
+from wondersmith.dsl.text.english import capitalised
 from wondersmith.editor.playtest.balance.report import fingerprint
 from wondersmith.editor.playtest.balance.subjects import key_of
 from wondersmith.editor.workspace import catalogue
@@ -37,7 +38,10 @@ class Design(BaseModel, frozen=True):
 
 def _described(piece: Piece) -> str:
     cost = f"Costs {plain.describe(piece['cost'])}." if piece.get("cost") else ""
-    return " ".join(filter(None, [cost, piece["text"] or " ".join(wording.sentences(piece))]))
+    text = " ".join(filter(None, [cost, piece["text"] or " ".join(wording.sentences(piece))]))
+    return (
+        f"{capitalised(piece.kind.name)} {piece.number}: {text}" if text and piece.parent else text
+    )
 
 
 class Player(BaseModel, frozen=True):

@@ -21,10 +21,10 @@ class Log:
     """The games of the last of `packs` that is a designer's own, or else of the first."""
 
     def __init__(self, *packs: str) -> None:
-        own = [Path(each).resolve() for each in packs if not means_built_in(each, Path())]
+        own = [Path(each).resolve() for each in packs if not _built_in(each)]
         self._project: Project | None = None
         if not own:
-            self.name = packs[0].strip().lower()
+            self.name = _built_in(packs[0])
             home = user_data_path("wondersmith").resolve() / self.name
         elif own[-1].suffix.lower() == archives.SUFFIX:
             self.name = own[-1].name
@@ -79,7 +79,12 @@ class Log:
 
 def short_names(packs: Sequence[str]) -> tuple[str, ...]:
     """What an entry calls the packs that were asked for, wherever they are moved."""
-    return tuple(
-        each.strip().lower() if means_built_in(each, Path()) else Path(each).resolve().name
-        for each in packs
-    )
+    return tuple(_built_in(each) or Path(each).resolve().name for each in packs)
+
+
+def _built_in(pack: str) -> str:
+    """Its name if it is built in, whether it is given by that or by its folder."""
+    if means_built_in(pack, Path()):
+        return pack.strip().lower()
+    project = Project(str(Path(pack).resolve()))
+    return project.reference if project.store.read_only else ""

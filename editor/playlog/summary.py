@@ -67,8 +67,8 @@ class Row:
             return "No finished game counts it."
         if not self.can_be_built:
             return agree(f"On the table in {self.games} game(s).")
-        taken = f" Taken {self.taken} of {self.offers} time(s) on offer." if self.offers else ""
-        return agree(f"In {self.games_built} of {self.games} game(s).{taken}")
+        taken = f" When hosted, taken {self.taken} of {self.offers} time(s) on offer."
+        return agree(f"In {self.games_built} of {self.games} game(s).{taken * bool(self.offers)}")
 
     @property
     def fared(self) -> str:
@@ -102,7 +102,7 @@ class Row:
 @dataclass
 class Summary:
     entries: Mapping[int, Entry]
-    #: By title, and a piece's newest version first.
+    #: Pieces that were built or remarked on come first, and a piece's newest version.
     rows: list[Row]
     #: What people said of whole games.
     general: list[Quote]
@@ -148,5 +148,8 @@ def summarise(entries: Mapping[int, Entry], findings: Iterable[Finding] = ()) ->
     for finding in findings:
         if judged := rows.get((finding.key, finding.fingerprint)):
             judged.findings.append(finding)
-    ordered = sorted(rows.values(), key=lambda row: (not row.games, row.piece.title.casefold()))
+    telling = {row.piece.key for row in rows.values() if row.builders or row.quotes}
+    ordered = sorted(
+        rows.values(), key=lambda row: (row.piece.key not in telling, row.piece.title.casefold())
+    )
     return Summary(entries, ordered, general)

@@ -9,6 +9,8 @@ from playwright.sync_api import expect
 
 from wondersmith.editor.hosting import hosts
 from wondersmith.editor.playlog.log import Log
+from wondersmith.editor.workspace.project import Project
+from wondersmith.editor.workspace.versions import Versions
 
 PHONE = {"width": 375, "height": 667}
 
@@ -183,3 +185,31 @@ def test_a_score_sheet_is_typed_in_with_a_reload_on_the_way(open_editor, pack):
     (entry,) = Log(str(pack)).entries.read()[0].values()
     players = [(each.name, each.total, each.won) for each in entry.players]
     assert players == [("**Ada**", 61, True), ("", 50, False), ("", 44, False)]
+
+
+def test_a_sheet_is_entered_for_the_version_that_was_printed_and_can_be_deleted(open_app, pack):
+    def field(sort, label):
+        return next(each for each in app.get(sort) if each.label == label)
+
+    Versions(Project(str(pack))).save("Printed")
+    for file in pack.glob("*.wonder"):
+        file.write_text(file.read_text().replace("Great Lens", "Small Lens"))
+    app = open_app(pack, "playtests")
+    field("multiselect", "New pieces of player 1").select("card|Small Lens|3").run()
+    field("selectbox", "Version played").set_value("Printed").run()
+    field("multiselect", "New pieces of player 2").select("card|Great Lens|3")
+    field("multiselect", "Won by").select(2)
+    for seat in (1, 2, 3):
+        field("number_input", f"Total of player {seat}").set_value(50)
+    press(app, "Add to the log")
+    (entry,) = Log(str(pack)).entries.read()[0].values()
+    assert (entry.version, [each.won for each in entry.players]) == (
+        "Printed",
+        [False, False, True],
+    )
+    assert {use.piece.title: use.builders for use in entry.uses if use.builders} == {
+        "Great Lens": (1,)
+    }
+    assert "Removed or renamed since" in " ".join(each.value for each in app.markdown)
+    Log(str(pack)).remove(1)
+    assert "No game is in the log yet" in " ".join(each.value for each in app.run().markdown)

@@ -23,6 +23,8 @@ from hosting.visitors import EXAMPLE, Guest, Host
 
 #: The packs beside the example, and how many of the seven seats are people's.
 TABLES = [([], 7), (["armada", "leaders", "cities"], 7), (["armada", "leaders", "cities"], 2)]
+#: Seconds that people take to join, and between two moves. Real ones are slower.
+JOINING, PAUSE = 5, 0.2
 STOPWATCH = """() => new MutationObserver(() => requestAnimationFrame(() => {
   window.changed = performance.timeOrigin + performance.now();
 })).observe(document.querySelector("#status"), { childList: true })"""
@@ -36,18 +38,17 @@ def whole_game(host, pages):
     last, others = [], []
     while not guests[0].over:
         mover = next(guest for guest in guests if guest.moves())
-        decision, heard = mover.facts["decision"], [len(guest.heard) for guest in guests]
-        time.sleep(0.3 if pages else 0.1)  # People are slower than this, and rates are limited.
+        decision, before = mover.facts["decision"], [guest.parts["status"] for guest in guests]
+        time.sleep(PAUSE)
         start = time.time()
         assert mover.do("play", **mover.moves()[0])[0] == 204
-        for guest, count in zip(guests, heard, strict=True):
-            guest.until(
-                lambda each, count=count: any(
-                    '"status"' in m or '"turn"' in m for m in each.heard[count:]
-                )
-            )
+        for guest, status in zip(guests, before, strict=True):
+            while guest.facts["decision"] == decision and guest.parts["status"] == status:
+                guest.hear()
         end = time.time()
-        for page in pages:
+        for page, guest, status in zip(pages, guests, before, strict=False):
+            if guest.parts["status"] == status:
+                continue
             shown = page.wait_for_function(
                 "at => window.changed > at && window.changed", arg=start * 1000, polling=50
             )
@@ -74,6 +75,7 @@ def measure(title, arguments, browsers):
         host = Host(*arguments, "--seed", 1, "--new")
         stack.callback(host.stop)
         pages = open_pages(stack, host.links) if browsers else []
+        time.sleep(JOINING)
         process = psutil.Process(host.process.pid)
         before = sum(process.cpu_times()[:2])
         last, others = whole_game(host, pages)

@@ -127,6 +127,16 @@ def test_a_fault_of_the_pack_is_told_only_to_the_host_and_another_move_works(tmp
         assert table.position.decision == 1
 
 
+def test_a_score_that_fails_is_told_to_the_host_and_breaks_no_connection(tmp_path):
+    file = tmp_path / "faulty.wonder"
+    file.write_text(
+        'pack "Faulty"\n  uses: base\n\namend row_points(p, civilian) += 1 / (p.coins - 3)\n'
+    )
+    with hosted(file, people=3) as table:
+        assert "A rule of the pack fails here" in parts(table, 0)["turn"]
+        assert "faulty.wonder:4" in Views(table, "", "").for_host(())["host"]
+
+
 def test_a_page_is_the_same_whichever_card_another_seat_discards(pack):
     pages = []
     for nth in (0, 1):

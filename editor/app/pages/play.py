@@ -11,7 +11,7 @@ from wondersmith.editor.app.guard import guarded
 from wondersmith.editor.app.pages import play_start
 from wondersmith.editor.playing import markup, words
 from wondersmith.editor.playing.choices import Choices, Option
-from wondersmith.editor.playing.holdings import Holdings, holdings, holdings_with_points
+from wondersmith.editor.playing.holdings import Holdings, holdings
 from wondersmith.editor.playing.human_game import YOU, HumanGame
 from wondersmith.editor.playing.table_setup import seat_title
 from wondersmith.editor.workspace import catalogue
@@ -227,7 +227,7 @@ def _seats(human_game: HumanGame, shown: list[Piece]) -> None:
 def _row_of_seats(human_game: HumanGame, seats: list[int], shown: list[Piece]) -> None:
     game = human_game.game
     for seat, column in zip(seats, st.columns(3), strict=False):
-        held = holdings_with_points(game, seat, YOU)
+        held = holdings(game, seat, YOU, points=True)
         with column:
             label = game.ask("label", seat)
             st.markdown(f"**{seat_title(seat, game.seats)}** · {plain(label)}")

@@ -55,6 +55,9 @@ def show(packs: Sequence[str], players: int | None, bot: str) -> None:
         label = agree(f"Carry on game {number} ({len(entry.players)} player(s), {when})")
         if st.button(plain(label), icon=":material/history:"):
             _start(order, game=number)
+    last = next(iter(games), None)
+    if last and last not in unfinished and st.button(f"Open game {last} again, for ratings"):
+        _start(order, game=last)
 
 
 def _start(order: Order, **wishes: object) -> None:
@@ -65,6 +68,10 @@ def _start(order: Order, **wishes: object) -> None:
 
 def _invite(log: Log, invitation: Invitation) -> None:
     st.markdown(f"Game {invitation.game} is being served. {plain(invitation.reach)}")
+    if invitation.local:
+        st.caption(
+            "To let phones join, close the table, choose your network and carry the game on."
+        )
     if invitation.moved:
         st.warning("Its port has changed, so give everybody their link again.")
     with st.container(horizontal=True):

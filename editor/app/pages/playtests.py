@@ -88,7 +88,7 @@ def _row(row: Row, state: str) -> None:
         "Fun": row.rated,
         "The bot's verdict": row.verdict,
     }
-    for column, (title, text) in zip(st.columns(4, gap="xsmall"), figures.items(), strict=True):
+    for column, (title, text) in zip(st.columns(4), figures.items(), strict=True):
         column.markdown(f":small[:gray[{title}]]  \n{plain(text or '–')}")
     _quotes([quote for quote in row.quotes if quote.remark.note])
 
@@ -116,7 +116,7 @@ def _game(log: Log, number: int, entry: Entry) -> None:
     players = [
         plain(entry.name_of(seat))
         + " (a bot played)" * bool(player.name and not player.person)
-        + f" {plain(player.total)}" * entry.finished
+        + f": {plain(player.total)}" * entry.finished
         + " (won)" * player.won
         for seat, player in enumerate(entry.players)
     ]

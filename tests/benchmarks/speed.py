@@ -1,8 +1,9 @@
 """`make bench`: games per CPU-second beside the last release, memory, and the time to check.
 
-Name any of checking, games and memory to run only those.
+Name any of checking, games, runaways and memory to run only those.
 """
 
+import os
 import resource
 import subprocess
 import sys
@@ -113,6 +114,23 @@ def games():
             process.communicate()
 
 
+def runaways():
+    """Each is made to burn time or memory in play, and `simulate` must stop it at its line."""
+    from engine.test_runaways import PRELUDE, RUNAWAYS
+
+    slowest = largest = (0, "")
+    with tempfile.TemporaryDirectory() as folder:
+        for name, (text, _) in RUNAWAYS.items():
+            Path(folder, "pack.wonder").write_text(PRELUDE + text)
+            start, command = time.perf_counter(), [COMMAND, "simulate", "pack.wonder"]
+            with subprocess.Popen(command, cwd=folder, stderr=subprocess.PIPE, text=True) as run:
+                said, (_, _, usage) = run.stderr.read(), os.wait4(run.pid, 0)
+            assert "# here" in said, said
+            slowest = max(slowest, (round(time.perf_counter() - start, 1), name))
+            largest = max(largest, (usage.ru_maxrss // 1024, name))
+    print(f"{len(RUNAWAYS)} runaways: most seconds {slowest}, most MB {largest}")
+
+
 def memory():
     process, played = release.start(PLAYER, "base", "random", "native", released=False), 0
     for more in (10_000, 90_000, 900_000):
@@ -123,6 +141,6 @@ def memory():
 
 
 if __name__ == "__main__":
-    for part in (checking, games, memory):
+    for part in (checking, games, runaways, memory):
         if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
             part()

@@ -4,7 +4,7 @@ READY := .venv/ready
 # mypy and import-linter cannot follow the package-dir mapping, so they read a tree of links.
 LINKED := .venv/linked/wondersmith
 
-.PHONY: bench-table runtime runtime-check differential linked expansions bench-printing bots worths bot-figures balance-figures fuzz install-check lowest-check reference homebrew run test lint types bench edit bench-editor codemirror
+.PHONY: bench-table runtime runtime-check differential linked expansions bench-printing bots worths bot-figures balance-figures fuzz install-check lowest-check promises reference homebrew run test lint types bench edit bench-editor codemirror
 
 EXAMPLE := cards/examples/lighthouse-keepers
 run: $(READY)
@@ -62,6 +62,12 @@ RELEASE := .venv/release
 $(RELEASE): | $(READY)
 	git archive --format=tar.gz --prefix=release/ a17ed67 > $@.tar.gz
 	$(BIN)/python -m pip install --quiet --no-deps --target $@ $@.tar.gz
+
+$(RELEASE)/checkout: | $(RELEASE)
+	git archive --prefix=checkout/ a17ed67 | tar -x -C $(RELEASE)
+
+promises: $(RELEASE)/checkout
+	$(BIN)/pytest -q -n auto tests/promises
 
 bench: $(RELEASE)
 	$(BIN)/python tests/benchmarks/speed.py

@@ -22,7 +22,7 @@ def load(file: Path, texts: Texts) -> Program:
 
     `file` is a resolved path, and `texts` stand in for files.
     """
-    tried = []
+    tried: list[Program] = []
     for home in _homes(file, texts):
         program = inspect([home, *_used_beside(home, texts)], texts, tests=True)
         mates = pack_mates(program, file)

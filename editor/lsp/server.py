@@ -35,8 +35,8 @@ class Server(LanguageServer):
         self._timer = asyncio.get_running_loop().call_later(_PAUSE, self._publish)
 
     def _publish(self) -> None:
-        found = {each.uri: [] for each in self.packs} | diagnostics.by_uri(self.packs)
-        for uri in sorted(self._published | found.keys()):
+        found = diagnostics.by_uri(self.packs)
+        for uri in sorted({*self._published, *found, *(each.uri for each in self.packs)}):
             parameters = types.PublishDiagnosticsParams(uri, found.get(uri, []))
             self.text_document_publish_diagnostics(parameters)
         self._published = set(found)

@@ -1,5 +1,6 @@
 """A pack as one JSON document: writing it, its schema, and reading it back."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -105,7 +106,16 @@ def _rows(document: Document) -> Iterator[tuple[str, JsonPath]]:
     for at, piece in enumerate(document.get("pieces", ())):
         yield from ((row, ("pieces", at, *path)) for row, path in rows_of(piece))
     for at, block in enumerate(document.get("rules", ())):
-        yield from ((row, ("rules", at)) for row in block.splitlines())
+        yield from ((_with_one_step(row), ("rules", at)) for row in block.splitlines())
+
+
+def _with_one_step(row: str) -> str:
+    """Release 0.1 exported a test's `given a; b` as `given a; given b`."""
+    step = re.match(r"\s+(given|when|then)\b", row, re.IGNORECASE)
+    if step is None:
+        return row
+    again = rf'("(?:\\.|[^"\\])*")|(;) {step[1].lower()}(?= )'
+    return re.sub(again, r"\1\2", row)
 
 
 def _parse(source: JsonText, rows: list[tuple[str, JsonPath]]) -> Parsed:

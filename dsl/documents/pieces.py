@@ -38,15 +38,19 @@ def to_document(piece: Piece) -> Document:
 
 def block_text(line: Line) -> str:
     """A line and those under it, from the left margin and without comments."""
+    step = f"{line.clause.step} " if line.position and line.clause.step else ""
+    return step + _clause_text(line)
+
+
+def _clause_text(line: Line) -> str:
     rows = [re.sub(r"\s*\n\s*", " ", line.own_text)]
     for child in line.children:
-        text = block_text(child)
+        text = _clause_text(child)
         if child.position:
             rows[-1] += f"; {text}"
         else:
             rows += [INDENT + row for row in text.split("\n")]
-    step = f"{line.clause.step} " if line.position and line.clause.step else ""
-    return step + "\n".join(rows)
+    return "\n".join(rows)
 
 
 def to_text(document: Document, kind: Kind | None = None, verb: str = "") -> str:

@@ -30,6 +30,23 @@ def test_a_pack_survives_json(tmp_path, pack):
     assert exported(tmp_path / "pack.json") == document
 
 
+@pytest.mark.parametrize("again", [False, True], ids=["as exported", "as 0.1 exported it"])
+def test_a_test_with_several_clauses_on_a_line_survives_json(tmp_path, again):
+    block = (
+        'test "A; then b"\n  given me.coins = 1; left.coins = 2\n'
+        "  then me.coins is 1; left.coins is 2"
+    )
+    (tmp_path / "a.wonder").write_text(block)
+    document = exported(tmp_path / "a.wonder")
+    assert document["rules"] == [block]
+    if again:
+        document["rules"] = [
+            block.replace("; left.coins =", "; given left.coins =").replace("; left", "; then left")
+        ]
+    (tmp_path / "a.json").write_text(json.dumps(document))
+    assert exported(tmp_path / "a.json")["rules"] == [block]
+
+
 def test_fields_are_values_and_effects_are_lines():
     assert exported(HARBOUR)["pieces"][3] == {
         "kind": "card",

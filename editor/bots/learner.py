@@ -26,7 +26,7 @@ from wondersmith.editor.bots.outcomes import Floats
 _LAMBDA = 0.9
 #: A critic's weight is in points, and so takes larger steps than the actor's.
 _CRITIC_RATE = 0.1
-_EAGER_RATE = 1.0
+_EAGER_RATE = 4.0
 #: A gradient that is small beside this takes a small step, so a rare feature is not swung about.
 _FLOOR = 4.0
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from wondersmith.dsl.engine.playouts.batch import Batch, Numbering, Policy, Weights
+from wondersmith.dsl.engine.playouts.batch import Batch, Deed, Numbering, Policy, Weights
 from wondersmith.dsl.engine.playouts.features import Template, key
 from wondersmith.dsl.engine.quantities import Quantities, symbol
 from wondersmith.dsl.program.pieces import Piece
@@ -29,7 +29,7 @@ class Schedule:
     #: Of 256 pieces, how many go unrecognised in a game, so that the bot learns to judge new ones.
     strangers: int = 24
     #: Pieces that it is made to try, and to do without, in every other step.
-    new_pieces: tuple[Piece, ...] = ()
+    forced: tuple[Piece, ...] = ()
 
 
 def practise(
@@ -39,7 +39,7 @@ def practise(
 
     A game that a pack's fault stops teaches nothing. `simulate` is there to report it.
     """
-    likings = (key(Template.PLAYS, symbol(piece.title)) for piece in schedule.new_pieces)
+    likings = (key(Template.PLAYS, symbol(piece.title)) for piece in schedule.forced)
     learner, weights = Learner(start, schedule.rates, likings), start
     steps = range(0, schedule.games, _GAMES_IN_A_STEP)
     for at in range(0, len(steps), _STEPS_IN_A_ROUND):
@@ -56,6 +56,22 @@ def practise(
         yield min(schedule.games, firsts[-1] + _GAMES_IN_A_STEP), weights
 
 
+def shunned(
+    program: Program, pieces: list[Piece], weights: Weights, workers: Workers
+) -> tuple[Piece, ...]:
+    """Those that the bot seldom builds, though it can.
+
+    Only they are worth forcing. A forced build is on average worse than a chosen one, so forcing
+    a piece of ordinary worth would teach the bot never to build it.
+    """
+    seeds, numbers = seeds_of("shunned", range(64)), Numbering.of(program).numbers
+    batch = Batch(program.playable_counts[-1], seeds, [Policy.STRONG], weights, watch=True)
+    (played,) = workers.play(program, [batch])
+    games = played.results.deeds[:, :, 1]
+    seldom = games[:, Deed.BUILT] * 5 <= games[:, Deed.AFFORDABLE]
+    return tuple(piece for piece in pieces if seldom[numbers[piece]])
+
+
 def _batch(program: Program, schedule: Schedule, first: int, weights: Weights) -> Batch:
     numbers = range(first, min(schedule.games, first + _GAMES_IN_A_STEP))
     seeds = seeds_of(("practice", schedule.seed), numbers)
@@ -63,9 +79,9 @@ def _batch(program: Program, schedule: Schedule, first: int, weights: Weights) -
     # Small tables come up more often: they are the commonest, and the quickest.
     players = int(min(chance.choice(program.playable_counts, 2)))
     batch = Batch(players, seeds, [Policy.EXPLORING], weights, strangers=schedule.strangers)
-    if not (schedule.new_pieces and first // _GAMES_IN_A_STEP % 2):
+    if not (schedule.forced and first // _GAMES_IN_A_STEP % 2):
         return batch
     known = Numbering.of(program).numbers
-    pieces = chance.choice([known[piece] for piece in schedule.new_pieces], (len(seeds), 1))
+    pieces = chance.choice([known[piece] for piece in schedule.forced], (len(seeds), 1))
     orders = np.stack([pieces, np.zeros_like(pieces)], -1).astype(np.int32)
     return replace(batch, orders=orders, arms=chance.integers(2, size=pieces.shape, dtype=np.int32))

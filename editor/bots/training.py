@@ -16,7 +16,7 @@ from wondersmith.dsl.program.program import Program
 from wondersmith.editor.bots import weights as knowledge
 from wondersmith.editor.bots.learner import Rates
 from wondersmith.editor.bots.novelty import house_rules, own_packs, pieces_of
-from wondersmith.editor.bots.selfplay import Schedule, practise
+from wondersmith.editor.bots.selfplay import Schedule, practise, shunned
 from wondersmith.editor.bots.weights import Knowledge
 from wondersmith.editor.workers import HERE, Workers
 
@@ -82,11 +82,12 @@ def lesson(program: Program, workers: Workers = HERE) -> Generator[Progress]:
         yield from _study(program, start, Schedule(FOR_A_GAME, _BEGINNING), workers, course=True)
         return
     boards = Quantities.of(program).board_kinds
-    pieces = tuple(piece for piece in pieces_of(program, own) if piece.kind not in boards)
+    pieces = [piece for piece in pieces_of(program, own) if piece.kind not in boards]
     games, rates = (
         (FOR_RULES, _NEW_RULES) if house_rules(program, own) else (FOR_PIECES, _NEW_PIECES)
     )
-    schedule = Schedule(games, rates, strangers=0, new_pieces=pieces)
+    forced = shunned(program, pieces, start.weights, workers)
+    schedule = Schedule(games, rates, strangers=0, forced=forced)
     yield from _study(program, start, schedule, workers, course=False)
 
 

@@ -168,7 +168,7 @@ def test_the_public_bot_chooses_a_legal_move_and_refuses_a_seat_that_has_none():
         player.choose(game, 0)
 
 
-def test_a_lesson_makes_the_bot_try_a_piece_that_it_would_shun(monkeypatch):
+def test_a_lesson_makes_the_bot_try_a_shunned_piece_and_keep_to_an_ordinary_one(monkeypatch):
     monkeypatch.setattr(training, "FOR_PIECES", 1024)
     program = on_base("""
         card "Mint"
@@ -177,12 +177,19 @@ def test_a_lesson_makes_the_bot_try_a_piece_that_it_would_shun(monkeypatch):
           cost: 3 coins
           on age_end
             coins 20
+        card "Baths Again"
+          age: 1
+          colour: blue
+          cost: stone
+          points 3
         """)
 
-    def built(weights):
+    def built(name, weights):
         batch = Batch(3, seeds_of(0, range(100)), [Policy.STRONG], weights, watch=True)
         deeds = NativeEngine.of(program).play(batch).deeds
-        return deeds[Numbering.of(program).numbers[program.piece("Mint")], Deed.BUILT, 1]
+        return deeds[Numbering.of(program).numbers[program.piece(name)], Deed.BUILT, 1]
 
-    assert built(knowledge.shipped(program.packs)) < 30
-    assert built(training.learn(program)) > 70
+    assert built("Mint", knowledge.shipped(program.packs)) < 30
+    learnt = training.learn(program)
+    assert built("Mint", learnt) > 70
+    assert built("Baths Again", learnt) > built("Baths", learnt) / 2

@@ -45,8 +45,10 @@ def _show() -> None:
         for module, title, icon in PAGES
     }
     page = st.navigation(list(pages.values()), position="top")
-    if wanted := st.session_state.pop("next page", None):
-        st.switch_page(pages[wanted], query_params={"tab": session.tab().id})
+    wanted = pages.get(st.session_state.pop("next page", ""), page)
+    if wanted.title != page.title:
+        browser.follow_link(wanted)
+        return
     if not session.has_project():
         with guarded():
             packs.welcome()

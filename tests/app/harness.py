@@ -100,7 +100,7 @@ class Tab:
         )
 
     def go(self, title):
-        self.page.get_by_test_id("stTopNavLink").filter(has_text=title).click()
+        self.page.get_by_test_id("stTopNavLink").filter(has_text=re.compile(f"{title}$")).click()
         path = "" if title == "Library" else title.lower()
         expect(self.page).to_have_url(re.compile(rf":\d+/{path}(\?|$)"))
         self.settle()
@@ -169,6 +169,16 @@ def app_test(folder: Path, pack, page: str) -> AppTest:
         shell.show(session.Home(folder, pack))
 
     app = AppTest.from_function(script, args=(folder, pack and str(pack)), default_timeout=120)
+    run = app._run
+
+    def run_and_follow_the_link(*arguments, **options):
+        """As browser.js does."""
+        for link in run(*arguments, **options).get("page_link"):
+            app._page_hash = link.proto.page_script_hash
+            run()
+        return app
+
+    app._run = run_and_follow_the_link
     return switch(app, page)
 
 

@@ -73,13 +73,13 @@ def test_a_new_card_gets_its_verdict_while_the_designer_works_on(open_editor, tm
     tab.fill("Points", 20)
 
     tab.go("Balance")
-    tab.choose("Precision", "Rough")
+    tab.choose("Players", "Every count")  # So that it is still going at the end.
     tab.click("Start the run")
     name = tab.page.get_by_label("Name of the version")
     name.press_sequentially("Half ty")
-    row = tab.page.locator("table.overview tr", has_text="Golden Idol")
+    row = tab.page.locator("table.overview tr", has_text="Golden Idol").first
     expect(row).to_contain_text("too strong", timeout=4 * PATIENCE_MS)
-    expect(tab.page.locator("table.peers")).to_contain_text("Altar")
+    expect(tab.page.locator("table.peers").first).to_contain_text("Altar")
     # Typing went on where it was, through every update of the figures.
     tab.page.keyboard.type("ped")
     expect(name).to_have_value("Half typed")

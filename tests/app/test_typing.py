@@ -157,6 +157,7 @@ def test_a_form_outlives_edits_from_elsewhere_a_reload_and_a_restart(open_editor
     tab.sees("In this pack")
     other = open_editor(beside=tab)
     other.pick("Mine", "Open a pack")
+    expect(other.page.get_by_role("dialog")).to_be_visible()
     other.choose("Pack", "dice")
     other.page.get_by_test_id("stFormSubmitButton").get_by_role("button").click()
     expect(other.page.get_by_role("heading", name="dice")).to_be_visible()

@@ -30,6 +30,12 @@ def mount(*, free_name: str | None, stored: dict[str, str]) -> None:
     component(key=_KEY, data=data, on_typing_change=lambda: None, height=0)
 
 
+def follow_link(page: st.Page) -> None:
+    """After `st.switch_page`, a call from the old page's timer would leave the new one blank."""
+    with st.container(key="next-page"):
+        st.page_link(page, query_params={"tab": session.tab().id})
+
+
 @cache
 def _script() -> str:
     return (Path(__file__).parent / "browser.js").read_text("utf-8")

@@ -32,6 +32,7 @@ class Tab {
     on("click", this.holdNavigation);
     this.keepHistoryShort();
     this.startDownloads();
+    this.followLinks();
     this.followWorth();
   }
 
@@ -62,6 +63,15 @@ class Tab {
       if (!key || started.has(key)) return;
       started.add(key);
       button.click();
+    }).observe(document.body, { subtree: true, childList: true });
+  }
+
+  /** The link of `follow_link` is clicked, once. */
+  followLinks() {
+    let followed;
+    new MutationObserver(() => {
+      const link = document.querySelector(".st-key-next-page a");
+      if (link !== followed) (followed = link)?.click();
     }).observe(document.body, { subtree: true, childList: true });
   }
 

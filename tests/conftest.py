@@ -1,6 +1,11 @@
 """No test touches the user's cache, or waits for the bot to learn a pack unless it asks to."""
 
+import gc
+
 import pytest
+
+# As the commands do. At Python's usual pace, looking for garbage is half of some tests' time.
+gc.set_threshold(50_000, 50, 100)
 
 
 @pytest.fixture(autouse=True, scope="session")

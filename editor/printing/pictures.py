@@ -48,10 +48,6 @@ def find_picture(folder: Path | None, name: str, place: Place, pixels: int) -> P
         return _checked(*locate(folder, name), pixels)
 
 
-def load_picture(folder: Path | None, name: str, place: Place, pixels: int) -> bytes:
-    return find_picture(folder, name, place, pixels).jpeg()
-
-
 def origin(program: Program, piece: Piece, name: str) -> tuple[Path | None, Place]:
     """The folder and the line that a field's file comes from: a `change` brings its own."""
     place = piece.given.get(name, piece.place)

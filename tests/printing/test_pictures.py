@@ -20,7 +20,7 @@ def folder(tmp_path):
 
 
 def load(folder, name, pixels=1000):
-    return Image.open(io.BytesIO(pictures.load_picture(folder, name, PLACE, pixels)))
+    return Image.open(io.BytesIO(pictures.find_picture(folder, name, PLACE, pixels).jpeg()))
 
 
 def refusal(folder, name):

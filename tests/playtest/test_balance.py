@@ -4,6 +4,7 @@ import re
 import signal
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,8 @@ from wondersmith.dsl.stored import read_records
 from wondersmith.editor.bots import training
 from wondersmith.editor.playtest.balance import Options, balance, study, words
 from wondersmith.editor.playtest.balance.page import to_html
+from wondersmith.editor.playtest.balance.report import Peer
+from wondersmith.editor.playtest.estimates import Estimate
 
 TREES = """
     tree "Oak"
@@ -138,6 +141,23 @@ def test_a_piece_is_placed_among_its_peers_and_an_open_verdict_is_named():
     assert (edge.verdict, words.verdict(edge)) == ("undecided", "on the edge of too strong")
     assert edge.worth.radius <= 0.3 and edge.standing.endswith("the strongest of its peers")
     assert "a little weaker" in " ".join(words.notes(edge))
+
+
+@pytest.mark.parametrize(
+    ("value", "standing"),
+    [
+        (-1, "below Ash, the weakest of its peers"),
+        (0.7, "level with Ash, the weakest of its peers"),
+        (2, "between Ash and Yew"),
+        (3.3, "level with Yew, the strongest of its peers"),
+        (4, "above Yew, the strongest of its peers"),
+    ],
+)
+def test_a_piece_is_past_its_peers_only_if_its_interval_is(value, standing):
+    (elm,) = findings(orchard('tree "Elm"\n  points 4')).values()
+    peers = (Peer("Ash", Estimate(1, 1, 1)), Peer("Yew", Estimate(3, 3, 3)))
+    worth = Estimate(value, value - 0.5, value + 0.5)
+    assert replace(elm, worth=worth, peers=peers).standing == standing
 
 
 PAIR = """

@@ -19,7 +19,7 @@ from wondersmith.editor.playtest.balance.verdicts import FEWEST, Band
 from wondersmith.editor.playtest.balance.verdicts import Verdict as Verdict
 from wondersmith.editor.playtest.estimates import Estimate
 
-#: The activity of a run that a runaway game has ended.
+#: The activity of a run that a failed game has ended.
 STOPPED = "Stopped"
 #: Fields that have no bearing on play.
 _COSMETIC = ("provisional", "flavour", "picture", "note", "aliases")
@@ -150,10 +150,12 @@ class Finding:
         above = [peer.name for peer in self.peers[len(below) :]]
         if below and above:
             return f"between {below[-1]} and {above[0]}"
+        end = self.peers[-1 if below else 0]
+        level = self.worth.low <= end.worth.value <= self.worth.high
+        side = "level with" if level else "above" if below else "below"
         if not self.peers[1:]:
-            return f"{'above' if below else 'below'} {self.peers[0].name}, its only peer"
-        end = f"above {below[-1]}, the strongest" if below else f"below {above[0]}, the weakest"
-        return f"{end} of its peers"
+            return f"{side} {end.name}, its only peer"
+        return f"{side} {end.name}, the {'strongest' if below else 'weakest'} of its peers"
 
     @property
     def edge(self) -> Verdict | None:

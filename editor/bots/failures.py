@@ -5,7 +5,7 @@ import json
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 
@@ -19,6 +19,8 @@ from wondersmith.editor.workers.pool import Played
 
 #: So many failed games are looked into. The rest are only counted.
 _EXPLAINED = 12
+RUNAWAY = "A game ran past a limit of time or memory, so the run was stopped there."
+ALL_FAILED = "Every game failed, so the run was stopped."
 
 
 def save_record(record: dict[str, Any], stem: str) -> Path:
@@ -43,12 +45,12 @@ class Failure:
         return self.cause.to_json() | {"record": self.record}
 
 
-class RunawayError(WondersmithError):
-    """A game met a limit of time or memory. The run ends there, since each such game is slow."""
+class RunStoppedError(WondersmithError):
+    """A failed game ends the run, since more such games would only take time."""
 
-    def __init__(self, failure: Failure) -> None:
+    def __init__(self, failure: Failure, reason: str) -> None:
         super().__init__(failure.cause)
-        self.failure = failure
+        self.failure, self.reason = failure, reason
 
 
 class Failures:
@@ -59,7 +61,7 @@ class Failures:
         self.examples: list[Failure] = []
 
     def note(self, program: Program, played: Played) -> None:
-        """Raises RunawayError if a game met a limit."""
+        """Raises RunStoppedError if a game met a limit."""
         faults = played.results.faults
         for game in np.flatnonzero(faults == Fault.RULE):
             self.count += 1
@@ -68,7 +70,7 @@ class Failures:
                 self._keep(_explain(program, played.batch[game : game + 1]))
         stop_at_runaway(program, played)
 
-    def add_runaway(self, error: RunawayError) -> None:
+    def add_last(self, error: RunStoppedError) -> None:
         self.count += 1
         self._keep(error.failure)
 
@@ -90,9 +92,13 @@ class Failures:
 
 
 def stop_at_runaway(program: Program, played: Played) -> None:
+    if played.results.faults[-1] == Fault.LIMIT:
+        stop_at_last_game(program, played, RUNAWAY)
+
+
+def stop_at_last_game(program: Program, played: Played, reason: str) -> NoReturn:
     last = len(played.results) - 1
-    if played.results.faults[last] == Fault.LIMIT:
-        raise RunawayError(_explain(program, played.batch[last : last + 1]))
+    raise RunStoppedError(_explain(program, played.batch[last : last + 1]), reason)
 
 
 def _explain(program: Program, batch: Batch) -> Failure:

@@ -11,7 +11,7 @@ from wondersmith.dsl.engine.playouts.features import Template, key
 from wondersmith.dsl.engine.quantities import Quantities, symbol
 from wondersmith.dsl.program.pieces import Piece
 from wondersmith.dsl.program.program import Program
-from wondersmith.editor.bots.failures import stop_at_runaway
+from wondersmith.editor.bots.failures import ALL_FAILED, stop_at_last_game, stop_at_runaway
 from wondersmith.editor.bots.learner import Learner, Rates
 from wondersmith.editor.bots.outcomes import leads, seeds_of
 from wondersmith.editor.workers import Workers
@@ -37,7 +37,8 @@ def practise(
 ) -> Generator[tuple[int, Weights]]:
     """After each round: how many games are done, and the weights.
 
-    A game that a pack's fault stops teaches nothing. `simulate` is there to report it.
+    A game that a pack's fault stops teaches nothing. `simulate` is there to report it, unless all
+    the games of a round fail: that raises RunStoppedError, as a game that meets a limit does.
     """
     likings = (key(Template.PLAYS, symbol(piece.title)) for piece in schedule.forced)
     learner, weights = Learner(start, schedule.rates, likings), start
@@ -45,13 +46,17 @@ def practise(
     for at in range(0, len(steps), _STEPS_IN_A_ROUND):
         firsts = steps[at : at + _STEPS_IN_A_ROUND]
         batches = (_batch(program, schedule, first, weights) for first in firsts)
+        all_failed = True
         with closing(workers.play(program, batches)) as rounds:
             for played in rounds:
                 stop_at_runaway(program, played)
+                all_failed &= bool(played.results.faults.all())
                 sides = Quantities.of(program).sides(played.batch.players)
                 lead = leads(played.results.points[:, 0].sum(-1), sides)
                 if logs := [log for log in played.results.logs if len(log.decisions)]:
                     learner.step(logs, lead, 1 - 0.9 * firsts[0] / schedule.games)
+        if all_failed and len(firsts) == _STEPS_IN_A_ROUND:
+            stop_at_last_game(program, played, ALL_FAILED)
         weights = learner.weights()
         yield min(schedule.games, firsts[-1] + _GAMES_IN_A_STEP), weights
 

@@ -87,8 +87,8 @@ def simulate(
         console.emit(summary.to_json())
     elif summary.games:
         console.say(*tables.summary_lines(program, summary))
-    if not status and shown < games:
-        console.note("A game ran past a limit of time or memory, so the run was stopped there.")
+    if summary.stopped:
+        console.note(summary.stopped)
     if remark := provisional_note(program):
         console.note(remark)
     report_failures(summary.failures.count, summary.failures.examples)
@@ -131,7 +131,7 @@ def train(
 
 def follow(lesson: "Generator[Progress]") -> "Knowledge":
     """See a lesson through, showing its progress."""
-    from wondersmith.editor.bots.failures import RunawayError
+    from wondersmith.editor.bots.failures import RunStoppedError
 
     try:
         with closing(lesson):
@@ -141,7 +141,7 @@ def follow(lesson: "Generator[Progress]") -> "Knowledge":
                 for step in lesson:
                     advance(step.done - last.done)
                     last = step
-    except RunawayError as error:
+    except RunStoppedError as error:
         _show(error.failure)
         raise typer.Exit(1) from None
     return last.knowledge

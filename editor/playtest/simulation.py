@@ -13,7 +13,7 @@ from wondersmith.dsl.engine.quantities import Quantities
 from wondersmith.dsl.errors import fault
 from wondersmith.dsl.program.program import Program
 from wondersmith.editor.bots import training
-from wondersmith.editor.bots.failures import Failures, RunawayError
+from wondersmith.editor.bots.failures import ALL_FAILED, Failures, RunStoppedError
 from wondersmith.editor.bots.outcomes import has_seat, seeds_of, wins
 from wondersmith.editor.bots.players import DEFAULT_BOT, require_bot
 from wondersmith.editor.playtest.estimates import Mean
@@ -33,6 +33,8 @@ class Summary:
         self.games = 0
         self.cpu_seconds = 0.0
         self.failures = Failures()
+        #: Why the run ended early, if it did.
+        self.stopped = ""
         self.score, self.winning_score, self.turns = Mean(), Mean(), Mean()
         #: Each row's points, as the mean over a game's players.
         self.rows: dict[str, Mean] = defaultdict(Mean)
@@ -114,7 +116,7 @@ def simulate(
     """Yields one summary, again and again as it grows. Bots go by seat; the last fills the rest.
 
     `weights` are what `strong` plays by; without them it learns the packs first. A game that meets
-    a limit of time or memory is the last.
+    a limit of time or memory is the last, and so is the first batch if all its games fail.
     """
     players = playable(program, players)
     names = seating(program, players, bots)
@@ -131,9 +133,14 @@ def simulate(
                 summary.cpu_seconds += played.cpu_seconds
                 summary.add(played.results)
                 summary.failures.note(program, played)
+                if not summary.games and summary.failures.count < games:
+                    summary.stopped = ALL_FAILED
                 yield summary
-    except RunawayError as error:
-        summary.failures.add_runaway(error)
+                if summary.stopped:
+                    return
+    except RunStoppedError as error:
+        summary.failures.add_last(error)
+        summary.stopped = error.reason
         yield summary
 
 

@@ -14,6 +14,7 @@ FAULTY = """
         if 1 / (turn - turn) > 0
           frost
     """
+BY_ZERO = "var n = 0\non harvest\n  n = 1 / n"
 
 
 def test_the_json_adds_up(run):
@@ -91,3 +92,11 @@ def test_a_runaway_ends_the_run_at_its_line(run, command):
     (record,) = Path().glob("failed-game-*")
     assert status == 1 and "extra.wonder:5" in err and "limit" in err
     assert "extra.wonder:5" in run(f"replay {record}")[2]
+
+
+@pytest.mark.parametrize("command", ["simulate --bot greedy --games 5000", "train", "balance"])
+def test_a_run_whose_games_all_fail_ends_with_the_fault(run, command):
+    status, out, err = run(f"{command} {' '.join(files(BY_ZERO))}")
+    assert status == 1 and "divides by zero" in err and "practised" not in out
+    assert "simulate" not in command or "Every game failed" in err
+    assert "5000 games failed" not in err

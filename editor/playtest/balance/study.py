@@ -12,7 +12,7 @@ from wondersmith.dsl.engine.game import playable
 from wondersmith.dsl.engine.playouts.batch import Deed
 from wondersmith.dsl.errors import fault, listing
 from wondersmith.dsl.program.program import Program
-from wondersmith.editor.bots.failures import Failures, RunawayError
+from wondersmith.editor.bots.failures import Failures, RunStoppedError
 from wondersmith.editor.playing.words import provisional_note
 from wondersmith.editor.playtest.balance import combinations, subjects, versions
 from wondersmith.editor.playtest.balance.baseline import Setting
@@ -34,7 +34,6 @@ from wondersmith.editor.workers import HERE, Workers
 FINEST, PRECISION, COARSEST = 0.05, 0.5, 10.0
 #: Seats' worth of games, at a precision of one point: to watch pieces, and to compare rules.
 _WATCHED, _COMPARED, _COMPARED_ALONE = 300, 1200, 3000
-_RUNAWAY = "A game ran past a limit of time or memory, so the run was stopped there."
 
 
 @dataclass(frozen=True)
@@ -65,9 +64,9 @@ def balance(
         with closing(study.run()) as steps:
             for activity, progress in steps:
                 yield study.report(activity, progress)
-    except RunawayError as error:
-        study.failures.add_runaway(error)
-        study.remarks.append(_RUNAWAY)
+    except RunStoppedError as error:
+        study.failures.add_last(error)
+        study.remarks.append(error.reason)
         yield study.report(STOPPED, 1)
     else:
         yield study.report("Done", 1, finished=True)

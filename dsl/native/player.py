@@ -133,6 +133,7 @@ class Player:
             "rounds": batch.rounds,
             "watch": batch.watch,
             "strangers": batch.strangers,
+            "unnamed_boards": batch.unnamed_boards,
             "contenders": sum(1 << seat for side in sides for seat in side),
             "bots": self._array([batch.bot_at(seat) for seat in range(C.MOST_SEATS)]),
             "mixed_bots": len({*batch.bots}) > 1,

@@ -17,7 +17,7 @@ FIRST = int(os.environ.get("FUZZ_FROM", "0"))
 
 
 def batches(program, players, count):
-    """Of every sort: random, watched with mixed bots, and logged with orders in two arms."""
+    """Of every sort: random, watched with mixed bots, and logged with unnamed boards or orders."""
     chance = np.random.default_rng([FIRST, players])
     weights = training.without_a_lesson(program)
 
@@ -26,6 +26,7 @@ def batches(program, players, count):
 
     yield of(4 * count, Policy.RANDOM)
     yield replace(of(count, Policy.STRONG, Policy.GREEDY, Policy.RANDOM), watch=True)
+    yield replace(of(1, Policy.EXPLORING, Policy.RANDOM), unnamed_boards=True)
     if numbers := [Numbering.of(program).numbers[piece] for piece in played_pieces(program)]:
         orders = np.stack(
             [chance.choice(numbers, (count, 3)), chance.integers(3, size=(count, 3))], -1

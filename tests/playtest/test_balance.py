@@ -78,6 +78,25 @@ def test_the_planted_cards_of_the_base_game():
     assert found["Idol"].peers_are == "official blue cards of age 1"
 
 
+def test_an_official_name_adds_nothing_to_a_boards_worth(monkeypatch):
+    monkeypatch.setenv("WONDERSMITH_LESSONS", "off")
+    text = """
+        remove wonder "Rhodos"
+        wonder "{}"
+          side: B
+          produce ore
+          stage
+            cost: 3 stone
+            shields 1
+            points 3
+        """
+    known, unknown = (
+        findings(on_base(text.format(name)), precision=3, only=[f"{name} B"])[f"{name} B"]
+        for name in ("Rhodos", "Lindos")
+    )
+    assert known.trials >= 100 and known.worth == unknown.worth
+
+
 def test_four_more_points_are_worth_four_more_on_the_same_seeds():
     card = 'card "Arch"\n  age: 3\n  colour: blue\n  cost: 2 clay + cloth\n  points {}'
     five, nine = (findings(on_base(card.format(n)), precision=1)["Arch"] for n in (5, 9))

@@ -101,6 +101,8 @@ class Batch:
     watch: bool = False
     #: Of 256 pieces, how many a bot does not know by name, so that it learns to judge new ones.
     strangers: int = 0
+    #: Whether a bot knows neither its boards nor their parts by name.
+    unnamed_boards: bool = False
 
     def __len__(self) -> int:
         return len(self.seeds)

@@ -94,8 +94,13 @@ def holds_plans(pile: Variable) -> bool:
 class Sight:
     """Looks at moves on a table without its secrets, and counts the steps that this takes."""
 
-    def __init__(self, machine: Machine, is_stranger: Callable[[Piece], bool] | None = None):
-        self.machine, self.is_stranger = machine, is_stranger or (lambda _: False)
+    def __init__(
+        self,
+        machine: Machine,
+        is_stranger: Callable[[Piece], bool] = lambda _: False,
+        unnamed_boards: bool = False,
+    ) -> None:
+        self.machine, self.is_stranger, self.unnamed_boards = machine, is_stranger, unnamed_boards
         self.steps = limits.BOT_STEPS
         #: Where a look last ran out of steps.
         self.runaway: WondersmithError | None = None
@@ -175,14 +180,19 @@ class View:
         self._own, self._left, self._right = map(quantities.numbers, readings)
         self._tell_time(quantities.clock(table) or (len(self._reading.in_play),))
         self._board = self._built = 0
-        for board in filter(None, quantities.boards(table, seat)):
-            if not (self._board or sight.is_stranger(board)):
+        boards = [*filter(None, quantities.boards(table, seat))]
+        self._unnamed = {part for each in boards if sight.unnamed_boards for part in each.walk()}
+        for board in boards:
+            if not self._board and self._knows(board):
                 self._board = symbol(board.title)
                 self._built = min(20, sum(each.parent is board for each in self._reading.in_play))
         piles = self._machine.layout.variables.items()
         held = (p for pile, slot in piles if holds_plans(pile) for p in table.values[slot + seat])
         picked = {p for each in among for p in each.option.picks if isinstance(p, Piece)}
         self._plans = [symbol(p.title) for p in held if p not in picked][:_MOST_PLANS]
+
+    def _knows(self, piece: Piece) -> bool:
+        return not (piece in self._unnamed or self._sight.is_stranger(piece))
 
     def _tell_time(self, clock: tuple[int, ...]) -> None:
         """The moment in a game, told coarsely, more finely, and exactly."""
@@ -274,12 +284,12 @@ class View:
 
     def _piece(self, action: Action, piece: Piece, entered: bool) -> Iterator[tuple[int, int]]:
         name, era, board = symbol(piece.title), self._era, self._board
-        if entered and not self._sight.is_stranger(piece):
+        if entered and self._knows(piece):
             yield key(T.PLAYS, name), ONE
             yield key(T.PLAYS_THEN, name, 0, self._phase), ONE
             if board and not piece.parent:
                 yield key(T.PLAYS_WITH, name, board), ONE
-        elif not self._sight.is_stranger(piece):
+        elif self._knows(piece):
             yield key(T.USES, name, symbol(action.name), era), ONE
             assert self.table.pending
             if board and self.table.pending.decision.actions == [action]:

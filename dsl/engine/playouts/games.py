@@ -98,7 +98,7 @@ class _Playout:
         seats = [seat for side in self._quantities.sides(batch.players) for seat in side]
         waits = [order.wait for order in each]
         start = orders.Orders(each, seats, [-1] * len(each), waits)
-        self.course = _Course(state, start, Sight(machine, self._is_stranger))
+        self.course = _Course(state, start, Sight(machine, self._is_stranger, batch.unnamed_boards))
 
     def _is_stranger(self, piece: Piece) -> bool:
         seed, strangers = int(self._batch.seeds[self._number]), self._batch.strangers

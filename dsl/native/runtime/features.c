@@ -62,7 +62,16 @@ INLINE Value limited(Value number) { return clamp(number, -LARGEST, LARGEST); }
 INLINE Value lead(Value own, Value other, Value most) {
   return clamp(own - other, -most, most) + most;
 }
+
+static bool is_of_own_board(Value piece) {
+  while (piece_of(piece)->parent) piece = piece_of(piece)->parent;
+  EACH(address, program.boards)
+    if (WORD(of_player(address, view.seat)) == piece) return true;
+  return false;
+}
+
 INLINE bool is_stranger(Value piece) {
+  if (batch.unnamed_boards && is_of_own_board(piece)) return true;
   return batch.strangers && (Value)(mix(view.seed + piece) & 255) < batch.strangers;
 }
 

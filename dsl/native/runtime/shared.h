@@ -176,7 +176,8 @@ typedef struct {
 } Stream;
 
 typedef struct {
-  Value players, games, arm_count, order_count, rounds, watch, strangers, contenders;
+  Value players, games, arm_count, order_count, rounds, watch, contenders;
+  Value strangers, unnamed_boards;
   // Arrays that Python fills, and whether the seats' bots differ.
   Value bots, mixed_bots, seeds, orders, arms, gumbel;
   // Arrays that the runtime fills, and the game that it has come to.

@@ -8,7 +8,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Collection, Generator, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import count, zip_longest
 from typing import NamedTuple
 
@@ -113,10 +113,10 @@ def _jobs(arena: Arena, wanted: dict[Sample, Deals]) -> list[_Job]:
 
 
 def _seated(arena: Arena, wanted: dict[Sample, Deals]) -> Iterator[_Job]:
-    """Boards share their games."""
+    """Boards share their games. The bot knows none by name, or the official ones would lead."""
     every = np.unique(np.concatenate([*wanted.values()]))
     for deals in in_batches(arena.dealing((each.piece for each in wanted), every)):
-        yield _Job(deals, arena.games(deals), wanted)
+        yield _Job(deals, replace(arena.games(deals), unnamed_boards=True), wanted)
 
 
 def _paired(arena: Arena, sample: Sample, wanted: Deals) -> Iterator[_Job]:

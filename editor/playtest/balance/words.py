@@ -25,7 +25,8 @@ METHOD = (
     " discarded. The worth is the mean difference, so the cost is allowed for, and 0 means no"
     " better than discarding. A piece that cannot be discarded, and a wonder's stage, is set"
     " against the same piece with no effect.",
-    "A board's worth is the mean lead of whoever plays it. A shared win counts in part.",
+    "A board's worth is the mean lead of whoever plays it. The bot knows no board by name in those"
+    " games, so that new and official ones are played alike. A shared win counts in part.",
     f"The fair range runs from the weakest of a piece's peers to the strongest, and"
     f" {MARGIN:g} point further each way. A piece is fair when its 95% interval lies inside that"
     " range, and too strong or too weak when it lies outside. While the interval crosses an end, it"
@@ -34,8 +35,7 @@ METHOD = (
 LIMITS = (
     "The figures come from a bot that weighs one move at a time. It may undervalue a piece that"
     " needs a long plan.",
-    "Win rates of boards depend on the bot's style more than the worths of cards do, and it has"
-    " had less practice with a new board than with the official ones.",
+    "Win rates of boards depend on the bot's style more than the worths of cards do.",
     "The peers' worths are measurements too, with intervals of their own.",
     "A worth holds for the player count at which it was measured. Fair does not mean fun.",
 )

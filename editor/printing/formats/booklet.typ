@@ -30,6 +30,7 @@
   outset: (left: 2.2mm, y: 1.6mm),
   stroke: if item.new { (left: 0.9mm + gold) },
   breakable: item.at("long", default: false),
+  sticky: item.at("sticky", default: false),
   body,
 )
 
@@ -80,7 +81,10 @@
       text(13pt, accent, weight: "bold", chapter.title),
     )
   }
-  for item in chapter.blocks {
+  for (at, item) in chapter.blocks.enumerate() {
+    // A wonder's stages stay in one column. A longer list could not.
+    let next = chapter.blocks.at(at + 1, default: (:))
+    item.sticky = next.at("marker", default: "") in ("1.", "2.", "3.", "4.")
     if "spans" in item { paragraph(item) } else if "rows" in item { figures(item) } else {
       block(above: 3.6mm, below: 2.2mm, sticky: true, text(10.8pt, accent, strong(item.text)))
     }

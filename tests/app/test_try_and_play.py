@@ -255,7 +255,7 @@ def test_a_saved_game_is_uploaded_and_a_faulty_one_explained(open_app):
     click(app, "New game")
     app.file_uploader[0].set_value(("game.json", b"{]", "application/json")).run()
     assert "not valid JSON" in app.error[0].value
-    app.file_uploader[0].set_value(("game.json", human_game.record().encode(), "text/json")).run()
+    app.file_uploader[0].set_value(("game.record", human_game.record().encode(), "text/json")).run()
     assert app.session_state["human_game"] is not human_game
     assert app.session_state["human_game"].game.table() == human_game.game.table()
 

@@ -184,7 +184,7 @@ def _saved_game() -> None:
     path = _last_game()
     if path and path.is_file() and st.button("Carry on the last game", icon=":material/history:"):
         _resume(read_bytes(path), path)
-    upload = st.file_uploader("A saved game", ["json", "jsonl"], max_upload_size=10)
+    upload = st.file_uploader("A saved game", ["json", "jsonl", "record"], max_upload_size=10)
     if upload:
         _resume(upload.getvalue(), session.home().folder / Path(upload.name).name)
 

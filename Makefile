@@ -84,10 +84,10 @@ bots: $(READY)
 
 # The shipped worths of the official pieces. Measure them again after `make bots`.
 SHIP := $(BIN)/python -m wondersmith.editor.playtest.balance
-EXPANSIONS := leaders cities wonder-pack armada edifice leaders-2e cities-2e dice
+EXPANSIONS := leaders cities wonder-pack armada edifice "leaders-2e leaders" "cities-2e cities" dice
 worths: $(READY)
-	for pack in base base-2e; do for n in 3 4 5; do $(SHIP) whole $$pack $$n || exit; done; done
-	for pack in $(EXPANSIONS); do $(SHIP) new $$pack 4 || exit; done
+	for pack in base base-2e; do for n in 3 4 5; do $(SHIP) whole $$n $$pack || exit; done; done
+	for pack in $(EXPANSIONS); do $(SHIP) new 4 $$pack || exit; done
 
 bot-figures: $(RELEASE)
 	$(BIN)/python tests/benchmarks/bots.py

@@ -1,4 +1,4 @@
-"""Measures the worths that ship for a built-in pack: `python -m ... whole|new PACK PLAYERS`."""
+"""Measures the worths that ship for built-in packs: `python -m ... whole|new PLAYERS PACK...`."""
 
 import sys
 
@@ -7,6 +7,6 @@ from wondersmith.editor.playtest.balance import peer_worths
 from wondersmith.editor.workers import hire
 
 if __name__ == "__main__":
-    extent, pack, players = sys.argv[1:]
+    extent, players, *packs = sys.argv[1:]
     with hire() as workers:
-        peer_worths.ship(load(pack), int(players), workers, whole=extent == "whole")
+        peer_worths.ship(load(*packs), int(players), workers, whole=extent == "whole")

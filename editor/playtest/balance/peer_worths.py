@@ -79,10 +79,10 @@ def measure(arena: Arena, samples: Sequence[Sample]) -> Generator[float]:
 
 
 def ship(program: Program, players: int, workers: Workers, *, whole: bool) -> None:
-    """Write the file that `shipped` reads: of the whole game, or of what its last pack adds."""
+    """Write the file that `shipped` reads: of the whole game, or of what the named packs add."""
     used = in_use(program, players, workers)
     weights, failures = knowledge.shipped(program.packs), Failures()
-    packs, precision = (program.packs, 0.2) if whole else (program.targets[-1:], 0.5)
+    packs, precision = (program.packs, 0.2) if whole else (program.targets, 0.5)
     samples = [Sample(piece, precision) for piece in pieces_of(program, packs) if piece in used]
     for _ in gather(Arena(program, players, weights, "shipped", workers, failures), samples):
         assert not failures.count

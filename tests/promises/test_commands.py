@@ -59,7 +59,7 @@ SCRIPTS = {
     ],
     "sharing": [
         f"export {PACK} --output a.xlsx --json",
-        f"export {PACK} -o a.xlsx",
+        "export base -o a.xlsx",
         f"export {PACK} -o a.xlsx --force",
         f"import {SHEET} --output a.wonder --dry-run --json",
         f"import {SHEET} --output a.wonder --encoding cp1250 --json",

@@ -41,6 +41,11 @@ def pieces(pack):
     return [to_document(each) for each in program.pieces_of(program.targets[-1])]
 
 
+def changed_by(line):
+    (plan,) = values(output(f"{line} --json"))
+    return [each for each in plan["changes"] if each["outcome"] != "unchanged"]
+
+
 @pytest.mark.parametrize("packs", [*BUILT_IN, "base-2e armada teams", *OWN, FOR_TWO, TOGETHER])
 def test_records_and_tables(released, packs):
     for line, then in released("storing.games", packs).items():
@@ -54,15 +59,14 @@ def test_zips_json_and_sheets(released, pack):
     for file in ("stored.zip", "stored.json"):
         assert pieces(file) == whole, file
     for suffix in sheets:
-        (plan,) = values(output(f"import stored.{suffix} --output {pack} --prune --json"))
-        assert (plan["changes"], pieces(pack)) == ([], whole), suffix
+        changes = changed_by(f"import stored.{suffix} --output {pack} --prune")
+        assert (changes, pieces(pack)) == ([], whole), suffix
 
 
 @pytest.mark.parametrize("pack", ["base", "base-2e", "armada", "dice"])
 def test_a_sheet_of_a_built_in_pack_changes_nothing(released, pack):
     released("storing.exports", pack, ["xlsx"])
-    line = f"import stored.xlsx --output new.wonder --uses {pack} --only-changes --json"
-    assert values(output(line))[0]["changes"] == []
+    assert changed_by(f"import stored.xlsx --output new.wonder --uses {pack} --only-changes") == []
 
 
 def test_drafts_history_versions_results_and_the_last_game(released):

@@ -39,6 +39,13 @@ OFFICIAL = [
     *("Sawmill", "Glassworks", "Temple", "Caravansery", "Walls", "Library"),
     *("Palace", "Gardens", "Haven", "Arena", "Arsenal", "Academy", "Spies Guild", "Builders Guild"),
 ]
+#: The fair range was chosen with those in view, and not these.
+OTHERS = [
+    *("Lumber Yard", "Timber Yard", "Baths", "East Trading Post", "Barracks", "Apothecary"),
+    *("Foundry", "Press", "Statue", "Aqueduct", "Forum", "Stables", "School"),
+    *("Senate", "Town Hall", "Lighthouse", "Fortifications", "University"),
+    *("Workers Guild", "Magistrates Guild"),
+]
 RUNS = 5
 HARMLESS = """
 card "Shrine"
@@ -89,8 +96,13 @@ def five(_):
 
 
 def copies(workers):
+    for names in (OFFICIAL, OTHERS):
+        judge_copies(names, workers)
+
+
+def judge_copies(names, workers):
     verdicts = Counter()
-    for name in OFFICIAL:
+    for name in names:
         program = copy_of(name)
         found = [judged(program, workers, seed) for seed in range(RUNS)]
         verdicts.update(each.verdict for each in found)

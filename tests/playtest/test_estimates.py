@@ -37,17 +37,24 @@ def test_leads_and_wins_go_by_sides():
 @pytest.mark.parametrize(
     ("low", "high", "verdict"),
     [
-        (1, 5, "fair"),
+        (0.5, 5, "fair"),
         (4, 5.1, "undecided"),
-        (0.9, 2, "undecided"),
+        (0.4, 2, "undecided"),
         (5.1, 6, "too strong"),
-        (0, 0.9, "too weak"),
+        (0, 0.4, "too weak"),
     ],
 )
 def test_the_band_that_is_drawn_decides(low, high, verdict):
     band = band_of([2, 4], official=True)
-    assert (band.low, band.high) == (1, 5)
+    assert (band.low, band.high) == (0.5, 5)
     assert judge(Estimate((low + high) / 2, low, high), band) == verdict
+
+
+@pytest.mark.parametrize(
+    ("weakest", "official", "low"), [(0.25, True, -1), (-2, True, -3), (2, False, 1)]
+)
+def test_the_allowance_is_for_official_peers_that_beat_discarding(weakest, official, low):
+    assert band_of([weakest, 4], official=official).low == low
 
 
 def test_two_unfair_pieces_of_a_new_deck_do_not_excuse_each_other():

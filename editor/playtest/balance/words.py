@@ -13,7 +13,7 @@ from wondersmith.editor.playtest.balance.report import (
     Report,
     Shift,
 )
-from wondersmith.editor.playtest.balance.verdicts import MARGIN
+from wondersmith.editor.playtest.balance.verdicts import MARGIN, NEWCOMERS_ALLOWANCE
 from wondersmith.editor.playtest.estimates import Estimate
 from wondersmith.editor.text_tables import grid
 
@@ -28,7 +28,9 @@ METHOD = (
     "A board's worth is the mean lead of whoever plays it. The bot knows no board by name in those"
     " games, so that new and official ones are played alike. A shared win counts in part.",
     f"The fair range runs from the weakest of a piece's peers to the strongest, and"
-    f" {MARGIN:g} point further each way. A piece is fair when its 95% interval lies inside that"
+    f" {MARGIN:g} point further each way. Below official peers that beat discarding, it reaches up"
+    f" to {NEWCOMERS_ALLOWANCE:g} further still, since nothing chains from a new card."
+    " A piece is fair when its 95% interval lies inside that"
     " range, and too strong or too weak when it lies outside. While the interval crosses an end, it"
     " is narrowed further, down to half the precision. If it still does, the piece is on the edge.",
 )

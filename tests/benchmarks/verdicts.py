@@ -123,18 +123,19 @@ def stronger(workers):
 
 
 def coverage(workers):
-    """Two of the cards lie near the end of the fair range, where sampling goes on or stops."""
+    """One of the cards lies at the end of the fair range, where sampling goes on or stops."""
     covered = 0
-    for name, more in (("Palace", 0), ("Palace", 1), ("Arsenal", 0), ("Temple", 2)):
+    cards = ("Palace", 0), ("Palace", 1), ("Arsenal", 0), ("Temple", 2)
+    for at, (name, more) in enumerate(cards):
         program = copy_of(name, *[f"points {more}"] * bool(more))
         truth = judged(program, workers, 1000, precision=0.07).worth
-        found = [judged(program, workers, seed) for seed in range(50)]
+        found = [judged(program, workers, seed) for seed in range(200 * at, 200 * at + 200)]
         hits = sum(each.worth.low <= truth.value <= each.worth.high for each in found)
         print(
-            f"{name} +{more}: {truth.value:+.2f} in {found[0].band[:2]}: {hits} of 50", flush=True
+            f"{name} +{more}: {truth.value:+.2f} in {found[0].band[:2]}: {hits} of 200", flush=True
         )
         covered += hits
-    print(f"Intervals that cover the long run's value: {covered} of 200")
+    print(f"Intervals that cover the long run's value: {covered} of 800")
 
 
 def pairs(workers):

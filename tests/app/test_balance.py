@@ -83,6 +83,10 @@ def test_a_new_card_gets_its_verdict_while_the_designer_works_on(open_editor, tm
     # Typing went on where it was, through every update of the figures.
     tab.page.keyboard.type("ped")
     expect(name).to_have_value("Half typed")
+    tab.page.get_by_role("button", name="Save", exact=True).dblclick()
+    expect(name).to_have_value("")
+    kept, _ = Versions(Project(str(tmp_path / "my-pack"))).read()
+    assert [each.name for each in kept.values()] == ["Half typed"]
 
     tab.click("Edit")
     tab.fill("Points", 3)

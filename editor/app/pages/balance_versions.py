@@ -14,7 +14,9 @@ from wondersmith.editor.workspace.versions import LONGEST_NAME, Version, Version
 def show(project: Project) -> None:
     versions = Versions(project)
     st.markdown("##### Versions")
-    with st.form("new-version", clear_on_submit=True, border=False):
+    (saved, faults), present = versions.read(), versions.present()
+    # A new key empties the box. `clear_on_submit` would, between the two halves of a double click.
+    with st.form(f"new-version-{max(saved, default=0)}", border=False):
         row = st.container(horizontal=True, vertical_alignment="bottom", wrap=False)
         name = row.text_input(
             "Name of the version",
@@ -27,7 +29,6 @@ def show(project: Project) -> None:
         with guarded():
             session.notify(f"The pack is kept as the version '{versions.save(name).name}'.")
             st.rerun()
-    (saved, faults), present = versions.read(), versions.present()
     show_problems(faults)
     if not saved:
         st.caption("Save one before a bold change. You can compare with it, or go back to it.")

@@ -217,6 +217,14 @@ def test_a_house_rule_gets_before_and_after():
     assert "amend sale_price = 10" in to_html(report)
 
 
+def test_a_suggestion_goes_on_from_the_end_of_the_fair_range_to_the_peers():
+    # The peers are worth 2, 3, 3, 3 and 8. Oak's points count half, so a first guess is worth 7.
+    others = "".join(f'tree "Elm {n}"\n  points 9\n' for n in range(3))
+    program = orchard(f'{others}tree "Oak"\n  points 24\n  amend worth(me, this) /= 2')
+    offer = findings(program, suggest=True, only=["Oak"])["Oak"].suggestion
+    assert round(offer.worth.value) in (3, 4)
+
+
 def test_a_suggestion_is_fair_when_it_is_applied():
     program = orchard(TREES)
     found = findings(program, suggest=True, only=["oak"])

@@ -20,6 +20,8 @@ from wondersmith.editor.workers.program_text import ProgramText
 _AMOUNTS, _TRIES = 3, 4
 #: A number that moves the worth by less than this for each step is not worth changing.
 _FLAT = 0.05
+#: A fair value within so many points of the peers' mean ends the search.
+_NEAR = 0.6
 #: A number that stands outside names and quotation marks, and before any condition or comment.
 _NUMBER = re.compile(r'"(?:\\.|[^"\\])*"|(?:\bif\b|#|;).*|(?<![\w.])(?P<number>\d+)\b')
 
@@ -70,14 +72,15 @@ def _amounts_at(place: Place, opening: str, files: dict[str, str], slope: float)
 def suggest(table: Measuring, case: Case) -> Steps[Suggestion | None]:
     """Follows the secant towards the peers' mean.
 
-    Each value is judged just as a new run would judge it, and only a fair one is offered.
+    Each value is judged just as a new run would judge it, and the fair one that comes nearest
+    to that mean is offered.
     """
     program, band, sample = table.setting.program, case.band, case.sample
     assert band and sample
     files = {file: text for pack in last_packs(program) for file, text in pack.files.items()}
     for amount in amounts(case.piece, files)[:_AMOUNTS]:
         value, worth, slope = amount.value, sample.mean.value, amount.slope
-        tried = {value}
+        tried, fair = {value}, list[Suggestion]()
         for _ in range(_TRIES):
             step = (band.middle - worth) / slope
             guess = value + (round(step) or (1 if step > 0 else -1))
@@ -92,7 +95,9 @@ def suggest(table: Measuring, case: Case) -> Steps[Suggestion | None]:
                 break
             if found.verdict == "fair":
                 change = amount.row, amount.changed_to(guess), amount.value, guess
-                return Suggestion(amount.file, amount.line, *change, found.worth, found.verdict)
+                fair.append(Suggestion(amount.file, amount.line, *change, found.worth, "fair"))
+                if abs(found.worth.value - band.middle) <= _NEAR:
+                    break
             slope, value, worth = (
                 (found.worth.value - worth) / (guess - value),
                 guess,
@@ -100,6 +105,8 @@ def suggest(table: Measuring, case: Case) -> Steps[Suggestion | None]:
             )
             if abs(slope) < _FLAT:
                 break
+        if fair:
+            return min(fair, key=lambda each: abs(each.worth.value - band.middle))
     return None
 
 

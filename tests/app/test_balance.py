@@ -75,7 +75,7 @@ def test_a_new_card_gets_its_verdict_while_the_designer_works_on(open_editor, tm
     tab.go("Balance")
     tab.choose("Players", "Every count")  # So that it is still going at the end.
     tab.click("Start the run")
-    name = tab.page.get_by_label("Name of the version")
+    name = tab.page.get_by_label("Name of the version").first
     name.press_sequentially("Half ty")
     row = tab.page.locator("table.overview tr", has_text="Golden Idol").first
     expect(row).to_contain_text("too strong", timeout=4 * PATIENCE_MS)
@@ -85,6 +85,7 @@ def test_a_new_card_gets_its_verdict_while_the_designer_works_on(open_editor, tm
     expect(name).to_have_value("Half typed")
     tab.page.get_by_role("button", name="Save", exact=True).dblclick()
     expect(name).to_have_value("")
+    tab.settle()
     kept, _ = Versions(Project(str(tmp_path / "my-pack"))).read()
     assert [each.name for each in kept.values()] == ["Half typed"]
 

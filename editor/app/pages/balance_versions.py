@@ -15,11 +15,12 @@ def show(project: Project) -> None:
     versions = Versions(project)
     st.markdown("##### Versions")
     (saved, faults), present = versions.read(), versions.present()
-    # A new key empties the box. `clear_on_submit` would, between the two halves of a double click.
-    with st.form(f"new-version-{max(saved, default=0)}", border=False):
+    with st.form("new-version", border=False):
         row = st.container(horizontal=True, vertical_alignment="bottom", wrap=False)
         name = row.text_input(
             "Name of the version",
+            # A new key empties the box. `clear_on_submit` would do so within a double click.
+            key=f"version-name-{max(saved, default=0)}",
             max_chars=LONGEST_NAME,
             placeholder="Name this version",
             label_visibility="collapsed",

@@ -30,9 +30,11 @@ def test_every_shipped_pack(packs):
 @pytest.mark.parametrize("seed", range(FIRST, FIRST + 3 * SCALE))
 def test_packs_of_ready_made_words(seed):
     program, _, _ = without_refused([*pieces(Menus(toy(HEAD)), seed)])
-    # At a large table, the engines may agree only in that so dense a pack runs out of steps.
-    tables = 3 + seed % 5, 3
-    assert any(Fault.NONE in require_same_play(program, [players]) for players in tables)
+    faults = require_same_play(program, [3 + seed % 5])
+    # So dense a pack may run out of steps at seven seats (docs/limits.md), but not at three.
+    if seed % 5 == 4 and all(faults == Fault.LIMIT):
+        faults = require_same_play(program, [3])
+    assert Fault.NONE in faults
 
 
 def test_generated_packs():

@@ -19,5 +19,13 @@ def test_worths_ship(pack, players, precision):
     packs = load(pack).packs
     radii = [each.estimate().radius for each in peer_worths.shipped(packs, players).values()]
     assert radii and max(radii) <= precision + 0.005
+
+
+@pytest.mark.parametrize(
+    ("pack", "players"),
+    [each[:2] for each in EDITIONS] + [(p, 4) for p in (*EXPANSIONS, "edifice")],
+)
+def test_they_were_measured_with_the_shipped_bot(pack, players):
+    packs = load(pack).packs
     stored = json.loads(peer_worths._path(packs, players).read_text())
     assert stored["bot"] == knowledge.digest(knowledge.shipped(packs)), "Run `make worths`."

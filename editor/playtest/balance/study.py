@@ -56,7 +56,7 @@ def balance(
     program: Program, options: Options | None = None, workers: Workers = HERE
 ) -> Generator[Report]:
     """Judge the last pack. Reports come as the figures narrow; the last one is `finished`, unless
-    a game ran past a limit.
+    a failed game stopped the run.
     """
     study = _Study(program, options or Options(), workers)
     yield study.report("Starting", 0)
